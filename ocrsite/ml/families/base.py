@@ -1,0 +1,100 @@
+"""What every family of classifiers provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar, Generic, Self, TypeVar
+
+import torch
+from pydantic import BaseModel
+from torch import Tensor, nn
+
+from ocrsite.ml.dataset import DataSize
+from ocrsite.ml.exhibits import Exhibit, Layer
+from ocrsite.ml.progress import Monitor
+from ocrsite.ml.tensors import Tensors, to_unit
+from ocrsite.ml.training_data import HeldOut, TrainingData
+
+
+class Config(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
+    """A family's settings, from which forms, `--set` and the API's schema are generated.
+
+    A field is a number, a bool, a `Literal` of strings or a tuple of those, with a title, a
+    description and bounds. `None` stands for "derive it from the data".
+    """
+
+    def resolve(self, size: DataSize) -> Self:
+        """These settings with what was left to the data filled in.
+
+        Raise `InputError`, saying what would fit, if they cannot work on data of this size. It is
+        called before a run is queued.
+        """
+        return self
+
+
+ConfigT = TypeVar("ConfigT", bound=Config)
+
+
+class Classifier(nn.Module, ABC, Generic[ConfigT]):
+    """A family. An instance is built from a resolved config, then either fitted or loaded.
+
+    All that it learns lives in parameters and buffers. A buffer whose shape depends on the data
+    starts empty and takes its shape from the fit or the file.
+    """
+
+    family: ClassVar[str]
+    config_type: ClassVar[type[Config]]
+    title: ClassVar[str]
+    holds_training_images: ClassVar[bool] = False
+    batch_pixels: ClassVar[int] = 256 * 28 * 28
+    """How much input to score at once, which bounds memory and keeps activations in cache."""
+
+    def __init__(self, config: ConfigT, size: DataSize) -> None:
+        super().__init__()
+        self.config = config
+        self.size = size
+
+    @abstractmethod
+    def fit(self, data: TrainingData, monitor: Monitor) -> HeldOut:
+        """Learn, drawing on PyTorch's seeded global generators alone.
+
+        Return scores from a validation split or from cross-validation, for calibration.
+        """
+
+    @abstractmethod
+    def forward(self, images: Tensor) -> Tensor:
+        """(N, 1, H, W) float32 in [0, 1] to scores (N, C) that are logits up to a scale."""
+
+    @abstractmethod
+    def layers(self) -> list[Layer]:
+        """The architecture, from input to output. It needs no fit."""
+
+    def exhibits(self, classes: Sequence[str]) -> list[Exhibit]:
+        """What was learned: weights, filters, a regularisation path."""
+        return []
+
+    def explain(self, image: Tensor, classes: Sequence[str]) -> list[Exhibit]:
+        """What lies behind the answer for one (1, 1, H, W) image: feature maps, neighbours."""
+        return []
+
+    def trained_with(self) -> list[str]:
+        """The distortions that training added, in words, for a fair robustness report."""
+        return []
+
+    def built_in(self) -> list[str]:
+        """Any clean-up or search that `forward` does, in words."""
+        return []
+
+    @torch.no_grad()
+    def scores(self, images: Tensor) -> Tensor:
+        """`forward` over any number of images, uint8 or float, a batch at a time."""
+        if not len(images):
+            return torch.empty(0, self.size.classes, device=images.device)
+        batches = images.split(max(1, self.batch_pixels // self.size.pixels))
+        return torch.cat([self(b if b.is_floating_point() else to_unit(b)) for b in batches])
+
+    def load_tensors(self, tensors: Tensors) -> None:
+        """Take the state of a fitted classifier of the same config and size."""
+        for name, buffer in self.named_buffers():
+            if name in tensors and not buffer.numel():
+                buffer.resize_(tensors[name].shape)
+        self.load_state_dict(tensors)

@@ -1,0 +1,51 @@
+"""A trained classifier with everything needed to use it and to trust it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from pydantic import BaseModel
+
+from ocrsite.ml.arrays import Floats, Hashes, Pixels
+from ocrsite.ml.families import Classifier
+from ocrsite.ml.form import Form, conform
+from ocrsite.ml.tensors import to_tensor
+
+
+class Provenance(BaseModel, frozen=True):
+    """How a model came to be."""
+
+    recipe: str
+    seed: int
+    device: str
+    libraries: dict[str, str]
+    train_seconds: float
+    validation_accuracy: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedModel:
+    """`seen` holds the sorted hashes of the images that it was trained or validated on."""
+
+    classifier: Classifier[Any]
+    classes: tuple[str, ...]
+    form: Form
+    temperature: float
+    seen: Hashes
+    provenance: Provenance
+
+    @property
+    def device(self) -> torch.device:
+        return next(iter(self.classifier.state_dict().values())).device
+
+    def probabilities(self, images: Pixels) -> Floats:
+        """(N, H, W) uint8 images of any size, ink bright on black, to probabilities (N, C)."""
+        return self.calibrated(to_tensor(conform(images, self.form), self.device)).cpu().numpy()
+
+    def calibrated(self, images: torch.Tensor) -> torch.Tensor:
+        """Probabilities (N, C) for (N, 1, H, W) images of the model's own size and device."""
+        return (self.classifier.scores(images).float() / self.temperature).softmax(dim=1)
+
+    def predict(self, images: Pixels) -> list[str]:
+        """The likeliest class of each image."""
+        return [self.classes[index] for index in self.probabilities(images).argmax(axis=1)]

@@ -1,0 +1,28 @@
+"""Moving images between the stored form and the form that classifiers compute on."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ocrsite.ml.arrays import Pixels
+
+Tensors = dict[str, Tensor]
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def to_tensor(images: Pixels, device: torch.device | None = None) -> Tensor:
+    """(N, H, W) uint8 as a (N, 1, H, W) uint8 tensor; a read-only memory map is copied."""
+    return torch.from_numpy(np.require(images, requirements="CW")).unsqueeze(1).to(device)
+
+
+def to_unit(images: Tensor) -> Tensor:
+    """uint8 images as float32 in [0, 1]."""
+    return images.float().div_(255)
+
+
+def to_pixels(images: Tensor) -> Pixels:
+    """(N, 1, H, W) float32 in [0, 1] as (N, H, W) uint8."""
+    return images.squeeze(1).mul(255).round_().clamp_(0, 255).byte().cpu().numpy()
