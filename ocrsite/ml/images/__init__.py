@@ -1,0 +1,1 @@
+"""From an image file to the characters in it. Nothing here imports PyTorch."""
