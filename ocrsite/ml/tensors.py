@@ -13,6 +13,18 @@ def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def mixed_precision(device: torch.device, wanted: bool = True) -> torch.autocast:
+    """A context that computes in bfloat16 on a device that does so natively, else in float32.
+
+    bfloat16 has the range of float32, so gradients need no scaling.
+    """
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast(device.type, torch.bfloat16, enabled=wanted and native)
+
+
 def to_tensor(images: Pixels, device: torch.device | None = None) -> Tensor:
     """(N, H, W) uint8 as a (N, 1, H, W) uint8 tensor; a read-only memory map is copied."""
     return torch.from_numpy(np.require(images, requirements="CW")).unsqueeze(1).to(device)
@@ -21,6 +33,11 @@ def to_tensor(images: Pixels, device: torch.device | None = None) -> Tensor:
 def to_unit(images: Tensor) -> Tensor:
     """uint8 images as float32 in [0, 1]."""
     return images.float().div_(255)
+
+
+def as_float(inputs: Tensor) -> Tensor:
+    """uint8 images as `to_unit` gives them; what is floating point already, unchanged."""
+    return inputs if inputs.is_floating_point() else to_unit(inputs)
 
 
 def to_pixels(images: Tensor) -> Pixels:

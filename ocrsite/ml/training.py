@@ -14,7 +14,7 @@ from ocrsite.ml.form import measure_form
 from ocrsite.ml.model import Provenance, TrainedModel
 from ocrsite.ml.progress import Monitor
 from ocrsite.ml.tensors import best_device
-from ocrsite.ml.training_data import HeldOut, TrainingData
+from ocrsite.ml.training_data import TrainingData
 
 LIBRARIES = {name: version(name) for name in ("ocrsite", "torch", "numpy", "scikit-learn")}
 
@@ -50,12 +50,7 @@ def train(
         device=torch.cuda.get_device_name(device) if device.type == "cuda" else "CPU",
         libraries=LIBRARIES,
         train_seconds=time.perf_counter() - started,
-        validation_accuracy=_accuracy(held_out),
+        validation_accuracy=held_out.accuracy,
     )
     seen = np.unique(data.hashes)
     return TrainedModel(classifier.eval(), data.classes, form, temperature, seen, provenance)
-
-
-def _accuracy(held_out: HeldOut) -> float | None:
-    right = held_out.scores.argmax(dim=1) == held_out.labels
-    return right.double().mean().item() if len(right) else None

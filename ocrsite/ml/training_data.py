@@ -39,6 +39,11 @@ class HeldOut:
     scores: Tensor
     labels: Tensor
 
+    @property
+    def accuracy(self) -> float | None:
+        right = self.scores.argmax(dim=1) == self.labels
+        return right.double().mean().item() if len(right) else None
+
 
 @dataclass(frozen=True, eq=False)
 class TrainingData:

@@ -1,0 +1,63 @@
+"""The loop itself. It goes in rounds: prepare some batches at once, step through them, report."""
+
+from collections.abc import Callable
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from ocrsite.ml.descent.losses import Loss
+from ocrsite.ml.descent.plan import Plan
+from ocrsite.ml.descent.reporter import Reporter
+from ocrsite.ml.descent.state import State
+from ocrsite.ml.progress import Monitor
+from ocrsite.ml.tensors import as_float, mixed_precision
+from ocrsite.ml.training_data import Examples, HeldOut
+
+Augment = Callable[[Tensor, torch.Generator], Tensor]
+
+ROUND_VALUES = 512 * 28 * 28
+"""Input prepared at once: enough to spread each call's fixed cost, and little enough to cache."""
+
+
+def descend(
+    network: nn.Module,
+    plan: Plan,
+    training: Examples,
+    validation: Examples,
+    monitor: Monitor,
+    *,
+    loss: Loss = F.cross_entropy,
+    augment: Augment | None = None,
+) -> HeldOut:
+    """Train `network` in place, and return its outputs for the validation examples.
+
+    The examples are uint8 images, which reach the network as float32 in [0, 1], or float features.
+    Only a report or a checkpoint ever waits for the device.
+    """
+    precision = mixed_precision(training.labels.device, plan.mixed_precision)
+    reporter = Reporter(network, validation, monitor, precision)
+    state = State(network, plan, training)
+    if saved := monitor.resume():
+        state.restore(saved)
+
+    batch = min(plan.batch, len(training))
+    round_steps = max(1, ROUND_VALUES // (batch * training.images[0].numel()))
+    while state.step < plan.steps:
+        # The first round is a single step, so that the curves start at once.
+        steps = min(round_steps, plan.steps - state.step) if state.step else 1
+        drawn = training[state.draw(steps * batch)]
+        inputs = as_float(drawn.images)
+        if augment:
+            inputs = augment(inputs, state.generator)
+        network.train()
+        for some_inputs, labels in zip(inputs.split(batch), drawn.labels.split(batch), strict=True):
+            with precision:
+                outputs = network(some_inputs)
+            cost = loss(outputs.float(), labels)
+            state.step_down(cost)
+            reporter.record(cost)
+        if state.step < plan.steps:
+            reporter.report_if_due(state.step / plan.steps)
+            monitor.checkpoint(state.save)
+    return reporter.report(1.0, validation)
