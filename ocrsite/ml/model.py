@@ -7,9 +7,10 @@ import torch
 from pydantic import BaseModel
 
 from ocrsite.ml.arrays import Floats, Hashes, Pixels
+from ocrsite.ml.exhibits import Exhibit
 from ocrsite.ml.families import Classifier
 from ocrsite.ml.form import Form, conform
-from ocrsite.ml.tensors import to_tensor
+from ocrsite.ml.tensors import to_tensor, to_unit
 
 
 class Provenance(BaseModel, frozen=True):
@@ -40,7 +41,7 @@ class TrainedModel:
 
     def probabilities(self, images: Pixels) -> Floats:
         """(N, H, W) uint8 images of any size, ink bright on black, to probabilities (N, C)."""
-        return self.calibrated(to_tensor(conform(images, self.form), self.device)).cpu().numpy()
+        return self.calibrated(self._conformed(images)).cpu().numpy()
 
     def calibrated(self, images: torch.Tensor) -> torch.Tensor:
         """Probabilities (N, C) for (N, 1, H, W) images of the model's own size and device."""
@@ -49,3 +50,21 @@ class TrainedModel:
     def predict(self, images: Pixels) -> list[str]:
         """The likeliest class of each image."""
         return [self.classes[index] for index in self.probabilities(images).argmax(axis=1)]
+
+    def embeddings(self, images: Pixels) -> Floats:
+        """The vectors (N, D) from which the model decides, such as a net's last hidden layer."""
+        return self.classifier.embeddings(self._conformed(images)).float().cpu().numpy()
+
+    @torch.no_grad()
+    def angles_deg(self, images: Pixels) -> Floats | None:
+        """How far each character is turned anticlockwise, if the family estimates it."""
+        angles = self.classifier.angles_deg(to_unit(self._conformed(images)))
+        return None if angles is None else angles.float().cpu().numpy()
+
+    @torch.no_grad()
+    def explain(self, image: Pixels) -> list[Exhibit]:
+        """What lies behind the answer for one (H, W) image."""
+        return self.classifier.explain(to_unit(self._conformed(image[None])), self.classes)
+
+    def _conformed(self, images: Pixels) -> torch.Tensor:
+        return to_tensor(conform(images, self.form), self.device)

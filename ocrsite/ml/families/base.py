@@ -1,17 +1,18 @@
 """What every family of classifiers provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import ClassVar, Generic, Self, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import torch
 from pydantic import BaseModel
 from torch import Tensor, nn
 
 from ocrsite.ml.dataset import DataSize
+from ocrsite.ml.errors import InputError
 from ocrsite.ml.exhibits import Exhibit, Layer
 from ocrsite.ml.progress import Monitor
-from ocrsite.ml.tensors import Tensors, to_unit
+from ocrsite.ml.tensors import Tensors, as_float
 from ocrsite.ml.training_data import HeldOut, TrainingData
 
 
@@ -45,6 +46,9 @@ class Classifier(nn.Module, ABC, Generic[ConfigT]):
     config_type: ClassVar[type[Config]]
     title: ClassVar[str]
     holds_training_images: ClassVar[bool] = False
+    exports_to_onnx: ClassVar[bool] = False
+    lazy_imports: ClassVar[tuple[str, ...]] = ()
+    """Modules that only `fit` imports, so that using a model never waits for them."""
     batch_pixels: ClassVar[int] = 256 * 28 * 28
     """How much input to score at once, which bounds memory and keeps activations in cache."""
 
@@ -68,6 +72,18 @@ class Classifier(nn.Module, ABC, Generic[ConfigT]):
     def layers(self) -> list[Layer]:
         """The architecture, from input to output. It needs no fit."""
 
+    def start_from(self, source: "Classifier[Any]", rows: Tensor) -> None:
+        """Take what `source` learned, before a fit. `rows` is each class's index there, or -1."""
+        raise InputError(f"{self.title} cannot start from another model.")
+
+    def embed(self, images: Tensor) -> Tensor:
+        """(N, 1, H, W) float32 images as the vectors (N, D) from which the classes are decided."""
+        return self(images)
+
+    def angles_deg(self, images: Tensor) -> Tensor | None:
+        """How far each float32 image is turned anticlockwise (N,), if the family estimates it."""
+        return None
+
     def exhibits(self, classes: Sequence[str]) -> list[Exhibit]:
         """What was learned: weights, filters, a regularisation path."""
         return []
@@ -84,13 +100,15 @@ class Classifier(nn.Module, ABC, Generic[ConfigT]):
         """Any clean-up or search that `forward` does, in words."""
         return []
 
-    @torch.no_grad()
     def scores(self, images: Tensor) -> Tensor:
-        """`forward` over any number of images, uint8 or float, a batch at a time."""
+        """`forward` over any number of images, uint8 or float."""
         if not len(images):
             return torch.empty(0, self.size.classes, device=images.device)
-        batches = images.split(max(1, self.batch_pixels // self.size.pixels))
-        return torch.cat([self(b if b.is_floating_point() else to_unit(b)) for b in batches])
+        return self._in_batches(self, images)
+
+    def embeddings(self, images: Tensor) -> Tensor:
+        """`embed` over any number of images, uint8 or float."""
+        return self._in_batches(self.embed, images)
 
     def load_tensors(self, tensors: Tensors) -> None:
         """Take the state of a fitted classifier of the same config and size."""
@@ -98,3 +116,8 @@ class Classifier(nn.Module, ABC, Generic[ConfigT]):
             if name in tensors and not buffer.numel():
                 buffer.resize_(tensors[name].shape)
         self.load_state_dict(tensors)
+
+    @torch.no_grad()
+    def _in_batches(self, function: Callable[[Tensor], Tensor], images: Tensor) -> Tensor:
+        batches = images.split(max(1, self.batch_pixels // self.size.pixels))
+        return torch.cat([function(as_float(batch)) for batch in batches])
