@@ -56,6 +56,12 @@ class Dataset:
     def indices(self, split: Split) -> Integers:
         return np.flatnonzero(self.split == split)
 
+    def counts(self) -> Integers:
+        """How many images there are (C, 3) of each class in each `Split`."""
+        shape = (len(self.classes), len(Split))
+        cells = np.ravel_multi_index((self.labels, self.split), shape)
+        return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+
     def take(self, indices: Integers) -> Self:
         """Those images, under the same classes."""
         return replace(

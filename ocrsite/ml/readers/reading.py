@@ -1,0 +1,75 @@
+"""From paths to a dataset, with an account of what was assumed and what was left out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from ocrsite.ml.dataset import Dataset, Split
+from ocrsite.ml.errors import InputError
+from ocrsite.ml.readers.assembly import assemble, with_own_split
+from ocrsite.ml.readers.context import Context, Skipped
+from ocrsite.ml.readers.files import listing
+from ocrsite.ml.readers.findings import Finding
+from ocrsite.ml.readers.formats import read_file
+from ocrsite.ml.readers.options import ReadOptions
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """`chosen` and `choices` are as in `Context`."""
+
+    dataset: Dataset
+    brought_test_split: bool
+    skipped: list[Skipped]
+    assumptions: list[str]
+    chosen: dict[str, str | int | bool]
+    choices: dict[str, dict[str, str]]
+
+    def require_two_classes(self) -> None:
+        if len(self.dataset.classes) < 2:
+            raise InputError(
+                f"All the images are of one class, “{self.dataset.classes[0]}”. "
+                f"A dataset needs at least two: put each class in a folder of its own."
+            )
+
+    def for_training(self) -> Dataset:
+        """The dataset, split afresh if it is all test images; raise if it has only one class."""
+        self.require_two_classes()
+        if np.all(self.dataset.split == Split.TEST):
+            return with_own_split(self.dataset)
+        return self.dataset
+
+    def for_scoring(self) -> Dataset:
+        """The test split if the data brought one, otherwise every image; all marked as test."""
+        scored = self.dataset
+        if self.brought_test_split:
+            scored = scored.take(scored.indices(Split.TEST))
+        return replace(scored, split=np.full(len(scored), Split.TEST, np.uint8))
+
+
+def read_dataset(
+    paths: Sequence[Path],
+    options: ReadOptions | None = None,
+    report: Callable[[float], None] = lambda fraction: None,
+) -> Reading:
+    """Read files, folders and archives in their clearly best reading.
+
+    Raise `AmbiguityError` if there is none, and `InputError` if they hold no labelled image.
+    """
+    context = Context(options or ReadOptions(), report)
+    findings: list[Finding] = []
+    with listing(paths, context) as files:
+        for file in files:
+            with context.skipping(file.name):
+                findings += read_file(file, context)
+        dataset, brought_test_split = assemble(findings, context)
+    return Reading(
+        dataset,
+        brought_test_split,
+        context.skipped,
+        context.assumptions,
+        context.chosen,
+        context.choices,
+    )
