@@ -1,18 +1,19 @@
 """What every family of classifiers provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import torch
 from pydantic import BaseModel
 from torch import Tensor, nn
 
+from ocrsite.ml.batches import VALUES_AT_ONCE, in_batches
 from ocrsite.ml.dataset import DataSize
 from ocrsite.ml.errors import InputError
 from ocrsite.ml.exhibits import Exhibit, Layer
 from ocrsite.ml.progress import Monitor
-from ocrsite.ml.tensors import Tensors, as_float
+from ocrsite.ml.tensors import Tensors
 from ocrsite.ml.training_data import HeldOut, TrainingData
 
 
@@ -30,6 +31,10 @@ class Config(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
         called before a run is queued.
         """
         return self
+
+    def starting_from(self, source: "Config") -> Self:
+        """These settings with the architecture of the model that training is to start from."""
+        raise InputError("Only a cnn can start from another model.")
 
 
 ConfigT = TypeVar("ConfigT", bound=Config)
@@ -49,7 +54,7 @@ class Classifier(nn.Module, ABC, Generic[ConfigT]):
     exports_to_onnx: ClassVar[bool] = False
     lazy_imports: ClassVar[tuple[str, ...]] = ()
     """Modules that only `fit` imports, so that using a model never waits for them."""
-    batch_pixels: ClassVar[int] = 256 * 28 * 28
+    batch_pixels: ClassVar[int] = VALUES_AT_ONCE
     """How much input to score at once, which bounds memory and keeps activations in cache."""
 
     def __init__(self, config: ConfigT, size: DataSize) -> None:
@@ -74,7 +79,7 @@ class Classifier(nn.Module, ABC, Generic[ConfigT]):
 
     def start_from(self, source: "Classifier[Any]", rows: Tensor) -> None:
         """Take what `source` learned, before a fit. `rows` is each class's index there, or -1."""
-        raise InputError(f"{self.title} cannot start from another model.")
+        raise NotImplementedError
 
     def embed(self, images: Tensor) -> Tensor:
         """(N, 1, H, W) float32 images as the vectors (N, D) from which the classes are decided."""
@@ -104,11 +109,11 @@ class Classifier(nn.Module, ABC, Generic[ConfigT]):
         """`forward` over any number of images, uint8 or float."""
         if not len(images):
             return torch.empty(0, self.size.classes, device=images.device)
-        return self._in_batches(self, images)
+        return in_batches(self, images, self.batch_pixels)
 
     def embeddings(self, images: Tensor) -> Tensor:
         """`embed` over any number of images, uint8 or float."""
-        return self._in_batches(self.embed, images)
+        return in_batches(self.embed, images, self.batch_pixels)
 
     def load_tensors(self, tensors: Tensors) -> None:
         """Take the state of a fitted classifier of the same config and size."""
@@ -116,8 +121,3 @@ class Classifier(nn.Module, ABC, Generic[ConfigT]):
             if name in tensors and not buffer.numel():
                 buffer.resize_(tensors[name].shape)
         self.load_state_dict(tensors)
-
-    @torch.no_grad()
-    def _in_batches(self, function: Callable[[Tensor], Tensor], images: Tensor) -> Tensor:
-        batches = images.split(max(1, self.batch_pixels // self.size.pixels))
-        return torch.cat([function(as_float(batch)) for batch in batches])
