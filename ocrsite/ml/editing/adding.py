@@ -1,0 +1,43 @@
+"""Adding images to a dataset."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from natsort import natsorted
+from numpy.typing import NDArray
+
+from ocrsite.ml.arrays import Hashes, Integers, Pixels
+from ocrsite.ml.dataset import Dataset, Split, image_hashes
+from ocrsite.ml.errors import InputError
+from ocrsite.ml.evaluation import match_classes
+from ocrsite.ml.splits import set_aside
+
+
+def with_images(dataset: Dataset, images: Pixels, names: Sequence[str]) -> Dataset:
+    """The dataset with `images`, of its own size, at the end. An unknown name makes a class."""
+    if not len(images):
+        raise InputError("There are no images to add.")
+    classes = tuple(natsorted({*dataset.classes, *names}))
+    labels = match_classes(names, classes)
+    return Dataset(
+        np.concatenate([dataset.images, images]),
+        np.concatenate([match_classes(dataset.classes, classes)[dataset.labels], labels]),
+        np.concatenate([dataset.split, _sides(dataset, labels, image_hashes(images))]),
+        classes,
+    )
+
+
+def _sides(dataset: Dataset, labels: Integers, hashes: Hashes) -> NDArray[np.uint8]:
+    """A copy joins its original. The rest are tested on as often as the dataset's own images.
+
+    A handful of one class, too few to earn a test image, all go to training.
+    """
+    share = float(np.mean(dataset.split == Split.TEST))
+    _, first, copy_of = np.unique(hashes, return_index=True, return_inverse=True)
+    enough = (np.bincount(labels[first]) * share >= 1)[labels[first]][copy_of]
+    is_test = set_aside(labels, hashes, share) & enough
+    sides = np.where(is_test, Split.TEST, Split.TRAIN).astype(np.uint8)
+    known, original = np.unique(dataset.hashes, return_index=True)
+    is_copy = np.isin(hashes, known)
+    sides[is_copy] = dataset.split[original[np.searchsorted(known, hashes[is_copy])]]
+    return sides
