@@ -1,0 +1,120 @@
+"""What each image looks like to a classifier that was never told its label.
+
+The classifier is kernel ridge regression on shape features, with a fixed number of centres
+(Nyström's method). Its folds share one Gram matrix, so cross-validation costs little more than one
+fit, and it learns from a bounded sample, so time and memory are linear in the number of images.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from ocrsite.ml.arrays import Floats, Hashes, Integers
+from ocrsite.ml.calibration import fit_temperature
+from ocrsite.ml.dataset import Dataset
+from ocrsite.ml.inputs.shape import EDGES, shape_features
+from ocrsite.ml.splits import count_off, fold_numbers
+from ocrsite.ml.training_data import HeldOut
+
+FOLDS = 5
+CENTRES = 1000
+RIDGE = 0.1
+MOST_LEARNED_IMAGES = 30_000
+MOST_CALIBRATION_SCORES = 200_000
+BATCH_IMAGES = 4096
+LEAST_TYPICAL_SCORE = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Opinion:
+    """For each image, the likeliest class besides its label, and the log odds against the label.
+
+    The odds are minus infinity in a class too small to be learned without the image.
+    """
+
+    alternatives: Integers
+    doubts: Floats
+
+
+def second_opinion(dataset: Dataset, origins: Hashes, progress: Callable[[float], None]) -> Opinion:
+    """Images with the same `origins` share a fold, so that no copy vouches for another."""
+    labels, folds = dataset.labels, fold_numbers(dataset.labels, origins, FOLDS)
+    sample = _balanced_sample(labels, origins)
+    features = _features(dataset, sample)
+    scorer = _FoldScorer(features, labels[sample], folds[sample], len(dataset.classes))
+
+    alternatives, doubts = np.empty(len(dataset), np.int64), np.empty(len(dataset), np.float32)
+    for start in range(0, len(dataset), BATCH_IMAGES):
+        batch = slice(start, start + BATCH_IMAGES)
+        logits = scorer.logits(_features(dataset, batch), folds[batch])
+        given = torch.tensor(labels[batch])[:, None]
+        others = logits.scatter(1, given, -torch.inf)
+        alternatives[batch] = others.argmax(dim=1).numpy()
+        doubts[batch] = (others.logsumexp(dim=1) - logits.gather(1, given)[:, 0]).numpy()
+        progress(start / len(dataset))
+    class_sizes = np.bincount(labels[sample], minlength=len(dataset.classes))
+    doubts[class_sizes[labels] < FOLDS] = -np.inf
+    return Opinion(alternatives, doubts)
+
+
+class _FoldScorer:
+    """One classifier for each fold, fitted to the images of the other folds."""
+
+    def __init__(self, features: Tensor, labels: Integers, folds: Integers, classes: int) -> None:
+        # The sample deals the classes out in turn, so every class gets its share of centres.
+        self.centres = features[:CENTRES]
+        self.bandwidth = 2 * self.centres.var(dim=0, correction=0).sum().clamp(min=1e-6)
+        self.weights = self._fit(features, torch.from_numpy(labels), folds, classes)
+        self.scale = torch.ones(classes)
+        self._calibrate(features, torch.from_numpy(labels), folds)
+
+    def logits(self, features: Tensor, folds: Integers) -> Tensor:
+        scores = torch.empty(len(features), len(self.scale))
+        for fold, weights in enumerate(self.weights):
+            scores[folds == fold] = self._kernel(features[folds == fold]) @ weights
+        return scores * self.scale
+
+    def _kernel(self, features: Tensor) -> Tensor:
+        return torch.cdist(features, self.centres).square_().div_(-self.bandwidth).exp_()
+
+    def _fit(self, features: Tensor, labels: Tensor, folds: Integers, classes: int) -> list[Tensor]:
+        grams, sums = [], []
+        for fold in range(FOLDS):
+            kernel = self._kernel(features[folds == fold]).double()
+            grams.append(kernel.T @ kernel)
+            by_class = kernel.new_zeros(classes, len(self.centres))
+            sums.append(by_class.index_add_(0, labels[folds == fold], kernel).T)
+        penalty = RIDGE * (self._kernel(self.centres) + 1e-3 * torch.eye(len(self.centres)))
+        gram, total = sum(grams, penalty.double()), torch.stack(sums).sum(dim=0)
+        return [
+            torch.linalg.solve(gram - own_gram, total - own_sum).float()
+            for own_gram, own_sum in zip(grams, sums, strict=True)
+        ]
+
+    def _calibrate(self, features: Tensor, labels: Tensor, folds: Integers) -> None:
+        """Scale the scores to logits, each class by its own typical score (Northcutt et al. 2021).
+
+        Otherwise a rare or difficult class, whose scores are all low, would look mislabelled.
+        """
+        some = slice(max(MOST_CALIBRATION_SCORES // len(self.scale), FOLDS * len(self.scale)))
+        scores, labels = self.logits(features[some], folds[some]), labels[some]
+        own = scores.gather(1, labels[:, None])[:, 0]
+        typical = self.scale.scatter_reduce(0, labels, own, "mean", include_self=False)
+        self.scale /= typical.clamp(min=LEAST_TYPICAL_SCORE)
+        self.scale /= fit_temperature(HeldOut(scores * self.scale, labels))
+
+
+def _balanced_sample(labels: Integers, origins: Hashes) -> Integers:
+    """Distinct images in no particular order, but one of each class in turn."""
+    _, distinct = np.unique(origins, return_index=True)
+    turns = np.argsort(count_off(labels[distinct]), kind="stable")
+    return distinct[turns[:MOST_LEARNED_IMAGES]]
+
+
+def _features(dataset: Dataset, which: Integers | slice) -> Tensor:
+    features, _ = shape_features(dataset.images[which])
+    return F.normalize(torch.from_numpy(features[:, -EDGES:]))
