@@ -4,8 +4,9 @@ import math
 
 from torch import Generator, Tensor
 
-from ocrsite.ml.distortions.base import Axis, Severity, draw, per_image, register
+from ocrsite.ml.distortions.base import Severity, draw, per_image, register
 from ocrsite.ml.distortions.geometry import translate, warp
+from ocrsite.ml.severity import Axis
 
 
 @register(

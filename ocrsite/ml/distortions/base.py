@@ -1,50 +1,18 @@
 """What a distortion is, and the register that each one adds itself to."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Self, TypeVar
+from dataclasses import dataclass
+from typing import TypeVar
 
 import torch
 from torch import Generator, Tensor
+
+from ocrsite.ml.severity import Axis
 
 Severity = Tensor | float
 """One value for the whole batch, which is the faster, or a tensor (N,) with one for each image."""
 
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Tensor])
-
-REFERENCE_SIDE_PX = 28
-"""Lengths in pixels are declared for MNIST's images, and follow the size of any other."""
-
-
-@dataclass(frozen=True)
-class Axis:
-    """A distortion's severities: all that make sense, and those that a report covers by default."""
-
-    unit: str
-    limits: tuple[float, float]
-    usual: tuple[float, float]
-    step: float = 1
-    """The finest change worth making: every severity in a report is a multiple of it."""
-    neutral: float = 0
-    """The severity that leaves an image as it is."""
-
-    def for_side(self, side_px: int) -> Self:
-        """This axis for images of another size."""
-        if self.unit != "px":
-            return self
-
-        def resized(span: tuple[float, float]) -> tuple[float, float]:
-            low, high = (self.snap(end * side_px / REFERENCE_SIDE_PX) for end in span)
-            return low, max(high, self.step)
-
-        return replace(self, limits=resized(self.limits), usual=resized(self.usual))
-
-    def snap(self, severity: float) -> float:
-        return round(round(severity / self.step) * self.step, 6)
-
-    def format(self, severity: float) -> str:
-        space = "" if self.unit in ("°", "%", "×") else " "
-        return f"{severity:g}{space}{self.unit}".replace("-", "−")
 
 
 @dataclass(frozen=True)

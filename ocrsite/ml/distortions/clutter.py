@@ -5,16 +5,9 @@ import math
 import torch
 from torch import Generator, Tensor
 
-from ocrsite.ml.distortions.base import (
-    REFERENCE_SIDE_PX,
-    Axis,
-    Severity,
-    draw,
-    per_image,
-    pixel_centres,
-    register,
-)
+from ocrsite.ml.distortions.base import Severity, draw, per_image, pixel_centres, register
 from ocrsite.ml.distortions.geometry import translate
+from ocrsite.ml.severity import REFERENCE_SIDE_PX, Axis
 
 LINE_WIDTH_PX = 1.25
 OVERLAY_OFFSET_PX = 6
@@ -44,7 +37,7 @@ def occlude(images: Tensor, percent: Severity, generator: Generator | None = Non
     "lines",
     "Stray lines",
     "This many thin straight lines cross the image.",
-    Axis("lines", limits=(0, 12), usual=(0, 6)),
+    Axis("", limits=(0, 12), usual=(0, 6)),
 )
 def stray_lines(images: Tensor, count: Severity, generator: Generator | None = None) -> Tensor:
     lines, side = per_image(count, images).round(), min(images.shape[2:])

@@ -4,7 +4,8 @@ import math
 
 from torch import Generator, Tensor
 
-from ocrsite.ml.distortions.base import Axis, Severity, draw, per_image, pixel_centres, register
+from ocrsite.ml.distortions.base import Severity, draw, per_image, pixel_centres, register
+from ocrsite.ml.severity import Axis
 
 
 @register(

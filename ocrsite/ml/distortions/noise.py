@@ -3,7 +3,8 @@
 import torch
 from torch import Generator, Tensor
 
-from ocrsite.ml.distortions.base import Axis, Severity, draw, per_image, register
+from ocrsite.ml.distortions.base import Severity, draw, per_image, register
+from ocrsite.ml.severity import Axis
 
 
 @register(

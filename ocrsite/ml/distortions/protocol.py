@@ -10,9 +10,10 @@ import torch
 from torch import Generator, Tensor
 
 from ocrsite.ml.distortions.affine import rescale, rotate
-from ocrsite.ml.distortions.base import REFERENCE_SIDE_PX, uniform
+from ocrsite.ml.distortions.base import uniform
 from ocrsite.ml.distortions.geometry import translate
 from ocrsite.ml.distortions.noise import impulse_noise
+from ocrsite.ml.severity import REFERENCE_SIDE_PX
 
 PAPER_CLEAN_ACCURACY = 0.98
 
