@@ -40,3 +40,13 @@ class Monitor:
     def resume(self) -> "Tensors | None":
         """The last state kept from an interrupted attempt at this same fit."""
         return None
+
+
+@dataclass(frozen=True)
+class FractionMonitor(Monitor):
+    """Passes on only how far the fit is, as a progress bar needs."""
+
+    move: Callable[[float], None]
+
+    def report(self, progress: Progress) -> None:
+        self.move(progress.fraction)

@@ -13,6 +13,23 @@ def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def keep_freed_memory() -> None:
+    """Have glibc keep the memory that one training step frees for the next one.
+
+    Otherwise it goes back to the system and is faulted in again, which takes a sixth of the time.
+    Freeing one large block raises the threshold for that, up to 32 MiB: see mallopt(3).
+    """
+    torch.empty(31 * 2**20, dtype=torch.uint8)
+
+
+def snapshot(tensors: Tensors) -> Tensors:
+    """Copies that can be written to a file while the originals go on changing."""
+    return {
+        name: each.to("cpu", copy=True, memory_format=torch.contiguous_format)
+        for name, each in tensors.items()
+    }
+
+
 def mixed_precision(device: torch.device, wanted: bool = True) -> torch.autocast:
     """A context that computes in bfloat16 on a device that does so natively, else in float32.
 

@@ -29,7 +29,11 @@ class Examples:
         return len(self.labels)
 
     def __getitem__(self, which: Tensor | slice) -> "Examples":
-        return Examples(self.images[which], self.labels[which])
+        if isinstance(which, slice):
+            return Examples(self.images[which], self.labels[which])
+        indices = which.nonzero()[:, 0] if which.dtype == torch.bool else which
+        # Plain indexing copies value by value; this copies whole images, many times as fast.
+        return Examples(self.images.index_select(0, indices), self.labels[indices])
 
 
 @dataclass(frozen=True, eq=False)

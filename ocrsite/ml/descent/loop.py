@@ -14,7 +14,8 @@ from ocrsite.ml.progress import Monitor
 from ocrsite.ml.tensors import as_float, mixed_precision
 from ocrsite.ml.training_data import Examples, HeldOut
 
-Augment = Callable[[Tensor, torch.Generator], Tensor]
+Augment = Callable[[Tensor, torch.Generator, float], Tensor]
+"""Float images, a generator and the fraction of the steps that are done, to varied images."""
 
 ROUND_VALUES = 512 * 28 * 28
 """Input prepared at once: enough to spread each call's fixed cost, and little enough to cache."""
@@ -46,17 +47,21 @@ def descend(
     while state.step < plan.steps:
         # The first round is a single step, so that the curves start at once.
         steps = min(round_steps, plan.steps - state.step) if state.step else 1
-        drawn = training[state.draw(steps * batch)]
+        indices = state.sampler.draw(steps * batch)
+        drawn = training[indices]
         inputs = as_float(drawn.images)
         if augment:
-            inputs = augment(inputs, state.generator)
+            inputs = augment(inputs, state.generator, state.step / plan.steps)
         network.train()
+        outputs = []
         for some_inputs, labels in zip(inputs.split(batch), drawn.labels.split(batch), strict=True):
             with precision:
-                outputs = network(some_inputs)
-            cost = loss(outputs.float(), labels)
+                some_outputs = network(some_inputs)
+            cost = loss(some_outputs.float(), labels)
             state.step_down(cost)
             reporter.record(cost)
+            outputs.append(some_outputs.detach())
+        state.sampler.observe(indices, torch.cat(outputs), drawn.labels)
         if state.step < plan.steps:
             reporter.report_if_due(state.step / plan.steps)
             monitor.checkpoint(state.save)

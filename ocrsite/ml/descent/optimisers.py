@@ -1,10 +1,12 @@
-"""PyTorch's fused update kernels, with their state as plain tensors that a checkpoint can hold.
+"""Update rules, with their state as plain tensors that a checkpoint can hold.
 
-The classes in `torch.optim` would import the compiler, which takes a second and is never used.
+SGD and AdamW call PyTorch's fused kernels directly: the classes in `torch.optim` would import the
+compiler, which takes a second and is never used.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from dataclasses import replace
 
 import torch
 from torch import Tensor
@@ -12,17 +14,21 @@ from torch.optim.adamw import adamw
 from torch.optim.sgd import sgd
 
 from ocrsite.ml.descent.plan import Plan
+from ocrsite.ml.tensors import mixed_precision
+
+NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
+"""Muon's coefficients of x, x³ and x⁵: a polynomial that lifts small singular values quickly."""
+ADAMW_RATE_BESIDE_MUON = 0.25
 
 
 class Optimiser(ABC):
-    """Updates a group of parameters that share one L2 penalty. `state` is changed in place."""
+    """Updates a group of parameters that follow one plan. `state` is changed in place."""
 
     state: list[Tensor]
 
-    def __init__(self, parameters: list[Tensor], momentum: float, l2: float) -> None:
+    def __init__(self, parameters: list[Tensor], plan: Plan) -> None:
         self.parameters = parameters
-        self.momentum = momentum
-        self.l2 = l2
+        self.plan = plan
         self.velocities = [torch.zeros_like(each) for each in parameters]
         self.state = [*self.velocities]
 
@@ -42,8 +48,8 @@ class Sgd(Optimiser):
             [*self.velocities],
             fused=True,
             lr=rate,
-            momentum=self.momentum,
-            weight_decay=self.l2,
+            momentum=self.plan.momentum,
+            weight_decay=self.plan.l2,
             dampening=0.0,
             nesterov=False,
             maximize=False,
@@ -51,8 +57,8 @@ class Sgd(Optimiser):
 
 
 class AdamW(Optimiser):
-    def __init__(self, parameters: list[Tensor], momentum: float, l2: float) -> None:
-        super().__init__(parameters, momentum, l2)
+    def __init__(self, parameters: list[Tensor], plan: Plan) -> None:
+        super().__init__(parameters, plan)
         self.squares = [torch.zeros_like(each) for each in parameters]
         self.counts = [each.new_zeros(()) for each in parameters]
         self.state += [*self.squares, *self.counts]
@@ -67,19 +73,51 @@ class AdamW(Optimiser):
             self.counts,
             fused=True,
             lr=rate,
-            beta1=self.momentum,
+            beta1=self.plan.momentum,
             beta2=0.99,
             eps=1e-8,
-            weight_decay=self.l2,
+            weight_decay=self.plan.l2,
             amsgrad=False,
             maximize=False,
         )
 
 
+class Muon(Optimiser):
+    """Nesterov momentum, with each layer's update made orthogonal (Jordan et al. 2024).
+
+    A gradient is dominated by a few directions; this moves along all of them alike.
+    """
+
+    def step(self, rate: float) -> None:
+        for weight, gradient, velocity in zip(
+            self.parameters, self.gradients, self.velocities, strict=True
+        ):
+            velocity.lerp_(gradient, 1 - self.plan.momentum)
+            with mixed_precision(weight.device, self.plan.mixed_precision):
+                update = orthogonalise(gradient.lerp(velocity, self.plan.momentum).flatten(1))
+            weight.mul_(1 - rate * self.plan.l2).sub_(update.reshape(weight.shape), alpha=rate)
+
+
+def orthogonalise(matrix: Tensor) -> Tensor:
+    """`matrix` with its singular values brought near 1, by three Newton-Schulz steps."""
+    if matrix.shape[0] > matrix.shape[1]:
+        return orthogonalise(matrix.T).T
+    first, third, fifth = NEWTON_SCHULZ
+    matrix = matrix / (matrix.norm() + 1e-12)
+    for _ in range(3):
+        gram = matrix @ matrix.T
+        polynomial = torch.addmm(gram, gram, gram, beta=third, alpha=fifth)
+        matrix = torch.addmm(matrix, polynomial, matrix, beta=first)
+    return matrix
+
+
 def optimisers_for(parameters: Iterable[Tensor], plan: Plan) -> list[Optimiser]:
-    """One for the weights, and one without the penalty for biases and gains."""
-    kind = {"sgd": Sgd, "adamw": AdamW}[plan.optimiser]
+    """Share out a network's parameters, whose last matrix is its output layer."""
     learned = [each for each in parameters if each.requires_grad]
     weights = [each for each in learned if each.ndim > 1]
-    others = [each for each in learned if each.ndim <= 1]
-    return [kind(weights, plan.momentum, plan.l2), kind(others, plan.momentum, 0.0)]
+    biases = [each for each in learned if each.ndim <= 1]
+    if plan.optimiser == "muon":
+        beside = replace(plan, learning_rate=plan.learning_rate * ADAMW_RATE_BESIDE_MUON, l2=0.0)
+        return [Muon(weights[:-1], plan), AdamW([weights[-1], *biases], beside)]
+    kind = Sgd if plan.optimiser == "sgd" else AdamW
+    return [kind(weights, plan), kind(biases, replace(plan, l2=0.0))]

@@ -6,16 +6,15 @@ import time
 import torch
 from torch import Tensor, nn
 
+from ocrsite.ml.batches import in_batches
 from ocrsite.ml.errors import TrainingError
 from ocrsite.ml.evaluation import confusion_matrix
 from ocrsite.ml.progress import Monitor, Progress
-from ocrsite.ml.tensors import as_float
 from ocrsite.ml.training_data import Examples, HeldOut
 
 SHORTEST_GAP_S = 0.2
 SHARE_OF_TIME = 0.03
 MOST_WATCHED_IMAGES = 1000
-VALUES_AT_ONCE = 128 * 28 * 28
 
 
 class Reporter:
@@ -69,6 +68,5 @@ class Reporter:
 
     def _outputs(self, inputs: Tensor) -> Tensor:
         self.network.eval()
-        batch = max(1, VALUES_AT_ONCE // math.prod(inputs.shape[1:]))
         with self.precision:
-            return torch.cat([self.network(as_float(some)) for some in inputs.split(batch)]).float()
+            return in_batches(self.network, inputs).float()
