@@ -32,6 +32,12 @@ class Config(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
         """
         return self
 
+    def filled(self, **derived: object) -> Self:
+        """These settings with the `derived` values in place of those that are `None`."""
+        return self.model_copy(
+            update={name: value for name, value in derived.items() if getattr(self, name) is None}
+        )
+
     def starting_from(self, source: "Config") -> Self:
         """These settings with the architecture of the model that training is to start from."""
         raise InputError("Only a cnn can start from another model.")

@@ -6,6 +6,12 @@ from torch import Tensor
 MOST_SAMPLED_ROWS = 4096
 
 
+def sample_of(rows: Tensor, count: int = MOST_SAMPLED_ROWS) -> Tensor:
+    """A copy of up to `count` rows from all over `rows`: the same ones under any seed."""
+    generator = torch.Generator().manual_seed(0)
+    return rows[torch.randperm(len(rows), generator=generator)[:count]]
+
+
 def principal_axes(rows: Tensor, count: int) -> tuple[Tensor, Tensor, Tensor]:
     """The mean (D,) of `rows`, their first `count` axes (count, D), and the variance along each.
 
@@ -14,7 +20,7 @@ def principal_axes(rows: Tensor, count: int) -> tuple[Tensor, Tensor, Tensor]:
     axes.
     """
     generator = torch.Generator().manual_seed(0)
-    sample = rows[torch.randperm(len(rows), generator=generator)[:MOST_SAMPLED_ROWS]].float()
+    sample = sample_of(rows).float()
     mean = sample.mean(dim=0)
     sample -= mean
     basis = torch.randn(sample.shape[1], min(count + 16, *sample.shape), generator=generator)

@@ -16,10 +16,17 @@ GRID = 16
 BLUR = 0.5
 ZONES = 5
 BANDS = 8
-DIRECTIONS = (
-    *("left", "right", "top", "bottom"),
-    *("top left", "bottom right", "bottom left", "top right"),
-)
+DIRECTIONS = {
+    "left": (1, 0),
+    "right": (-1, 0),
+    "top": (0, 1),
+    "bottom": (0, -1),
+    "top left": (1, 1),
+    "bottom right": (-1, -1),
+    "bottom left": (1, -1),
+    "top right": (-1, 1),
+}
+"""The edges of a stroke, and the way (x, y) in which the ink grows at each."""
 FREQUENCIES = [pair for pair in product(range(3), range(5)) if any(pair)]
 """The radial and angular frequency of each Fourier descriptor."""
 
@@ -33,6 +40,8 @@ NAMES = (
     ),
 )
 EDGES = len(DIRECTIONS) * ZONES**2
+EMPHASIS = (0.3,) * (len(NAMES) - EDGES) + (1.0,) * EDGES
+"""How much each feature should count in a distance: the edges say most about the class."""
 
 
 class ShapeFeatures(nn.Module):
@@ -51,7 +60,7 @@ class ShapeFeatures(nn.Module):
         super().__init__()
         self.register_buffer("down", _level_and_slope(height), persistent=False)
         self.register_buffer("across", _level_and_slope(width), persistent=False)
-        self.register_buffer("zones", _bells(_offsets(ZONES, GRID), 0.45 * GRID / ZONES), False)
+        self.register_buffer("zones", _zones(), persistent=False)
         self.register_buffer("waves", _polar_waves(), persistent=False)
 
     def forward(self, images: Tensor) -> Tensor:
@@ -91,6 +100,15 @@ def shape_features(images: Pixels) -> tuple[Floats, tuple[str, ...]]:
     return features.numpy(), NAMES
 
 
+def preferred_images(weights: Tensor) -> Tensor:
+    """For rows of weights (K, D) on the features, images (K, GRID, GRID) with such edges."""
+    zones = _zones()
+    planes = zones.T @ weights[:, -EDGES:].unflatten(1, (-1, ZONES, ZONES)) @ zones
+    x, y = torch.einsum("kdhw,da->akhw", planes, torch.tensor(list(DIRECTIONS.values())).float())
+    level, slope = _level_and_slope(GRID).split(GRID)
+    return level.T @ x @ slope + slope.T @ y @ level
+
+
 def _projections(shares: Tensor) -> Tensor:
     lines = torch.cat([shares.sum(dim=1), shares.sum(dim=0)])
     return lines.view(2 * BANDS, GRID // BANDS, -1).sum(dim=1)
@@ -107,6 +125,10 @@ def _bells(offsets: Tensor, sigma: float) -> Tensor:
     return F.threshold((-0.5 * (offsets / sigma).square()).exp(), 1e-4, 0.0) / (
         sigma * math.sqrt(2 * math.pi)
     )
+
+
+def _zones() -> Tensor:
+    return _bells(_offsets(ZONES, GRID), 0.45 * GRID / ZONES)
 
 
 def _level_and_slope(pixels: int) -> Tensor:

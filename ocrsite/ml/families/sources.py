@@ -1,0 +1,11 @@
+"""The papers that recipes come from."""
+
+THESIS = "Lehmusvaara 2014"
+LECTURE = "University of Jyväskylä, machine vision lecture, 2010"
+ELASTIC_NET = "Friedman, Hastie and Tibshirani 2010"
+BACKPROPAGATION = "Rumelhart, Hinton and Williams 1986"
+NEIGHBOURS = "Cover and Hart 1967"
+SUPPORT_VECTORS = "Cortes and Vapnik 1995"
+CART = "Breiman, Friedman, Olshen and Stone 1984"
+FORESTS = "Breiman 2001"
+ADABOOST = "Zhu, Zou, Rosset and Hastie 2009"
