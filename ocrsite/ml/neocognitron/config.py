@@ -1,0 +1,177 @@
+"""The settings of a neocognitron. The defaults are the `neocognitron` recipe."""
+
+import math
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from ocrsite.ml.dataset import DataSize
+from ocrsite.ml.errors import InputError
+from ocrsite.ml.families.base import Config
+
+MOST_PLANES = 1024
+MOST_TOP_INPUTS = 32_768
+MOST_STAGE_WEIGHTS = 20_000_000
+
+Stacks = Annotated[int, Field(ge=1, le=MOST_PLANES)]
+FieldSide = Annotated[int, Field(ge=1, le=9)]
+Side = Annotated[int, Field(ge=1, le=32)]
+Threshold = Annotated[float, Field(ge=0.05, le=0.99)]
+Share = Annotated[float, Field(ge=0, le=0.95)]
+
+
+class NeocognitronConfig(Config, frozen=True):
+    """A tuple holds one value for each stage below the top one."""
+
+    orientations: int = Field(
+        12, ge=1, le=32, title="Planes in a stack (M)",
+        description="The rotations at which each feature is detected. 1 is the classic network.",
+    )  # fmt: skip
+    s_stacks: tuple[Stacks, ...] = Field(
+        (1, 6), min_length=1, max_length=5, title="S-stacks",
+        description="The features of each stage below the top. This sets the number of stages.",
+    )  # fmt: skip
+    c_stacks: tuple[Stacks, ...] | None = Field(
+        None, title="C-stacks",
+        description="Where there are fewer than S-stacks, the most similar features are joined.",
+    )  # fmt: skip
+    fields: tuple[FieldSide, ...] = Field(
+        (5, 3), title="Receptive fields", description="The odd side of each stage's S-fields."
+    )
+    sides: tuple[Side, ...] = Field(
+        (13, 6), title="C-plane sides", description="Cells along each stage's C-planes."
+    )
+    thresholds: tuple[Threshold, ...] = Field(
+        (0.1, 0.3), title="Thresholds (θ)",
+        description="An S-cell fires when the cosine of its input and its weights is above this.",
+    )  # fmt: skip
+    lateral: tuple[Share, ...] = Field(
+        (0.6, 0.6), title="Lateral inhibition",
+        description="The share of the strongest S-cell at a place that all cells there lose.",
+    )  # fmt: skip
+    activation: Literal["root", "saturating", "linear"] = Field(
+        "root", title="C activation", description="√y, y / (1 + y), or y itself."
+    )
+    templates: Literal["edges", "strokes"] = Field(
+        "edges", title="First-layer templates",
+        description="Light-to-dark edges, or pieces of strokes: lines, arcs, ends and corners.",
+    )  # fmt: skip
+    alpha: float = Field(
+        0.1, ge=0.01, le=10, title="Learning rate (α)", description="The size of a Hebbian step."
+    )
+    epsilon: float = Field(
+        0.04, ge=1e-4, le=1, title="Stop criterion (ε)",
+        description="A cell has learned when a step changes its response by no more than this.",
+    )  # fmt: skip
+    inhibition: Literal["centre", "field"] = Field(
+        "field", title="Inhibition learns from",
+        description="The field's centre (the paper's method 1) or the whole field (method 2).",
+    )  # fmt: skip
+    top: Literal["fitted", "winner"] = Field(
+        "fitted", title="Top stage",
+        description="Class subspaces and a least-squares read-out, or winner-take-all S-cells "
+        "that are named after the class that they win most.",
+    )  # fmt: skip
+    top_cells: int | None = Field(
+        None, ge=2, le=8192, title="Top-stage cells",
+        description="The fitted top stage's reference cells, or the winner-take-all one's stacks.",
+    )  # fmt: skip
+    copies: int | None = Field(
+        None, ge=0, le=100, title="Distorted copies",
+        description="How many mildly distorted copies of each image the top stage learns from.",
+    )  # fmt: skip
+    retina: int = Field(
+        26, ge=8, le=64, title="Retina side", description="Cells along the input layer."
+    )
+    attention: Literal["none", "frame", "deslant"] = Field(
+        "deslant", title="Attention",
+        description="The retina covers the whole image, frames the ink, or also undoes its slant.",
+    )  # fmt: skip
+    despeckle: bool = Field(
+        True, title="Remove speckle",
+        description="In a speckled image, fill in black and white pixels that do not fit in.",
+    )  # fmt: skip
+    search_deg: float = Field(
+        80, ge=0, le=180, title="Orientation search (±°)",
+        description="How far from upright the top stage looks along the orientation axis.",
+    )  # fmt: skip
+    upright_prior: float = Field(
+        0.1, ge=0, le=2, title="Upright prior",
+        description="The score that an answer loses for needing a quarter turn.",
+    )  # fmt: skip
+    pairs: bool = Field(
+        True, title="Read overlaid pairs",
+        description="The fitted top stage also learns to name two characters that overlap.",
+    )  # fmt: skip
+
+    @model_validator(mode="after")
+    def _stages_agree(self) -> Self:
+        for name in ("c_stacks", "fields", "sides", "thresholds", "lateral"):
+            values = getattr(self, name)
+            if values is not None and len(values) != len(self.s_stacks):
+                raise ValueError(
+                    f"s_stacks has {len(self.s_stacks)} stages, so {name} needs as many values, "
+                    f"not {len(values)}."
+                )
+        if any(field % 2 == 0 for field in self.fields):
+            raise ValueError("fields must be odd, so that each has a centre.")
+        if any(c > s for c, s in zip(self.joined_stacks, self.s_stacks, strict=True)):
+            raise ValueError("A stage cannot have more c_stacks than s_stacks.")
+        if any(c > s for c, s in zip(self.sides, self.s_sides, strict=True)):
+            raise ValueError("sides cannot grow from the retina on, or from stage to stage.")
+        return self
+
+    @model_validator(mode="after")
+    def _fits_in_memory(self) -> Self:
+        planes = [stacks * self.orientations for stacks in self.s_stacks]
+        if max(planes) > MOST_PLANES:
+            raise ValueError(f"A layer may have {MOST_PLANES} planes (stacks × orientations).")
+        if self.top_inputs > MOST_TOP_INPUTS:
+            raise ValueError(
+                f"The last C-layer has {self.top_inputs:,} cells, and may have "
+                f"{MOST_TOP_INPUTS:,}. Lower its side, its stacks or the orientations."
+            )
+        weights = map(
+            math.prod, zip(planes[1:], planes, self.fields[1:], self.fields[1:], strict=False)
+        )
+        if max(weights, default=0) > MOST_STAGE_WEIGHTS:
+            raise ValueError(
+                f"A stage may have {MOST_STAGE_WEIGHTS:,} weights. Lower its field or its stacks."
+            )
+        return self
+
+    @property
+    def joined_stacks(self) -> tuple[int, ...]:
+        return self.c_stacks or self.s_stacks
+
+    @property
+    def s_sides(self) -> tuple[int, ...]:
+        """An S-layer has a cell over each cell of the layer before."""
+        return (self.retina, *self.sides[:-1])
+
+    @property
+    def top_inputs(self) -> int:
+        return self.joined_stacks[-1] * self.orientations * self.sides[-1] ** 2
+
+    @property
+    def plane_deg(self) -> float:
+        return 360 / self.orientations
+
+    @property
+    def turns(self) -> list[int]:
+        """The orientations that the top stage searches, in planes, with upright first."""
+        reach = math.ceil(self.search_deg / self.plane_deg - 0.5)
+        around = sorted(range(-reach, reach + 1), key=abs)
+        return around[: self.orientations]
+
+    def resolve(self, size: DataSize) -> Self:
+        if self.top == "winner":
+            # The paper has 42 stacks for its ten digits.
+            cells = self.top_cells or min(math.ceil(4.2 * size.classes), 8192)
+        else:
+            cells = self.top_cells or min(max(size.images // 10, 30 * size.classes, 1200), 4000)
+        if self.top == "winner" and cells < size.classes:
+            raise InputError(f"{size.classes} classes need at least {size.classes} top_cells.")
+        enough = max(4000, 200 * size.classes) / size.images
+        copies = min(math.ceil(enough), 40) if self.copies is None else self.copies
+        return self.filled(top_cells=cells, copies=copies)

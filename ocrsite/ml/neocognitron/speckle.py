@@ -1,0 +1,45 @@
+"""Filling in pixels that impulse noise has turned black or white."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from ocrsite.ml.neocognitron.stacks import grid
+
+LEAST_SPECK_SHARE = 0.003
+NEIGHBOUR_SIGMA_PX = 0.6
+ROUNDS = 3
+
+
+def despeckle(images: Tensor) -> Tensor:
+    """Images (N, 1, H, W) with the speckled ones mended. The others, thin strokes too, are kept."""
+    speckled = _speck_share(images) >= LEAST_SPECK_SHARE
+    if not speckled.any():
+        return images
+    return images.index_put((speckled,), _mend(images[speckled]))
+
+
+def _speck_share(images: Tensor) -> Tensor:
+    """The share (N,) of pixels that are white, with no more than a trace of white around them."""
+    white = (images[:, 0] == 1).float()
+    padded = F.pad(images[:, 0], (1, 1, 1, 1))
+    rows = padded[:, :-2] + padded[:, 1:-1] + padded[:, 2:]
+    around = rows[:, :, :-2] + rows[:, :, 1:-1] + rows[:, :, 2:] - images[:, 0]
+    floor = 8 * images.mean(dim=(2, 3), keepdim=True)[:, 0]
+    return (white * (around < floor.clamp_(0.5, 4))).mean(dim=(1, 2))
+
+
+def _mend(images: Tensor) -> Tensor:
+    """Trust a black or white pixel as far as its trusted neighbours bear it out."""
+    kernel = torch.exp(-0.5 * grid(3).square().sum(dim=-1) / NEIGHBOUR_SIGMA_PX**2)
+    kernel[1, 1] = 0
+    kernel = kernel.to(images).expand(2, 1, 3, 3)
+    white, black = (images == 1).float(), (images == 0).float()
+    grey = 1 - white - black
+    tolerance = 0.5 * white + 0.4 * black
+    trust = grey + 0.15 * white + 0.5 * black
+    for _ in range(ROUNDS):
+        sums = F.conv2d(torch.cat([images * trust, trust], dim=1), kernel, padding=1, groups=2)
+        expected = sums[:, :1] / sums[:, 1:]
+        trust = torch.maximum(grey, torch.sigmoid(8 * (tolerance - (images - expected).abs())))
+    return torch.lerp(expected, images, trust)
