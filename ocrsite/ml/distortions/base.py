@@ -59,7 +59,10 @@ def register(
 
 def per_image(severity: Severity, images: Tensor) -> Tensor:
     """A severity as (N, 1, 1, 1) or (1, 1, 1, 1), to broadcast over `images`."""
-    return torch.as_tensor(severity, dtype=images.dtype, device=images.device).reshape(-1, 1, 1, 1)
+    if isinstance(severity, Tensor):
+        return severity.to(images).reshape(-1, 1, 1, 1)
+    # Filling in place spares a GPU the wait for a copy from the host.
+    return images.new_full((1, 1, 1, 1), severity)
 
 
 def draw(
