@@ -127,3 +127,7 @@ class Classifier(nn.Module, ABC, Generic[ConfigT]):
             if name in tensors and not buffer.numel():
                 buffer.resize_(tensors[name].shape)
         self.load_state_dict(tensors)
+        self.check()
+
+    def check(self) -> None:
+        """Raise `ValueError` if loaded tensors could fail on some image: an index out of range."""

@@ -109,6 +109,11 @@ def preferred_images(weights: Tensor) -> Tensor:
     return level.T @ x @ slope + slope.T @ y @ level
 
 
+def by_zone(amounts: Tensor) -> Tensor:
+    """An amount (D,) for each feature, summed over the edges of each zone (ZONES, ZONES)."""
+    return amounts[-EDGES:].view(-1, ZONES, ZONES).sum(dim=0)
+
+
 def _projections(shares: Tensor) -> Tensor:
     lines = torch.cat([shares.sum(dim=1), shares.sum(dim=0)])
     return lines.view(2 * BANDS, GRID // BANDS, -1).sum(dim=1)

@@ -142,6 +142,14 @@ class Encoder(nn.Module):
             images = on_measures.unflatten(1, self.config.shrunk(self.size)).cpu()
         return Pictures(title, images.numpy(), captions, signed=True)
 
+    def map(self, title: str, amounts: Tensor) -> Pictures:
+        """An amount (D,) for each pixel or shape feature, drawn where that lies in the image."""
+        if self.config.uses_shape:
+            image = shape.by_zone(amounts)
+        else:
+            image = amounts.view(self.config.shrunk(self.size))
+        return Pictures(title, image[None].cpu().numpy())
+
     def layers(self) -> list[Layer]:
         layers = [Layer("Image", (1, self.size.height, self.size.width))]
         measures = (self.config.measures(self.size),)
