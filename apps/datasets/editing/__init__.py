@@ -1,0 +1,1 @@
+"""Changing a dataset: a person's unsaved steps, and saving them as the next version."""

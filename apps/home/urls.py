@@ -1,0 +1,9 @@
+from django.urls import path
+
+from apps.home import views
+
+app_name = "home"
+urlpatterns = [
+    path("", views.index, name="index"),
+    path("t/<slug:team>/", views.team_home, name="team"),
+]

@@ -1,0 +1,105 @@
+"""The one WebSocket. A page hears its team's news, and every event of the jobs that it follows.
+
+The page sends `{"follow": {job id: number of the last event it has}}` when it connects, when its
+jobs change, and every few seconds besides. It is sent each job's later events, in order.
+"""
+
+import json
+from typing import Any
+from uuid import UUID
+
+from channels.auth import get_user
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
+from django.http.request import split_domain_port, validate_host
+from pydantic import BaseModel, Field, ValidationError
+
+from apps.jobs.events import events_after, team_group
+from apps.teams.models import Membership
+
+NO_ACCESS = 4403
+BAD_MESSAGE = 4400
+MOST_FOLLOWED = 1000
+
+
+class Follow(BaseModel):
+    follow: dict[UUID, int] = Field(max_length=MOST_FOLLOWED)
+
+
+class TeamConsumer(AsyncWebsocketConsumer):
+    scope: Any
+    team_id: int | None = None
+
+    async def connect(self) -> None:
+        self.last: dict[str, int] = {}
+        self.team_id = await self._members_team() if self._is_same_origin() else None
+        if self.team_id is None:
+            await self.close(NO_ACCESS)
+            return
+        self.groups = [team_group(self.team_id)]
+        await self.channel_layer.group_add(self.groups[0], self.channel_name)
+        await self.accept()
+
+    async def dispatch(self, message: Any) -> None:
+        # Channels visits a thread before each message to check the database connection, which
+        # events do not use and hundreds of sockets cannot afford.
+        if message["type"] == "job.event":
+            await self.job_event(message)
+        else:
+            await super().dispatch(message)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        try:
+            wanted = Follow.model_validate_json(text_data or "").follow
+        except ValidationError:
+            await self.close(BAD_MESSAGE)
+            return
+        await self.access_changed()
+        self.last = {str(job): last for job, last in wanted.items()}
+        await self._catch_up()
+
+    async def job_event(self, event: dict[str, Any]) -> None:
+        job, number = event["job"], event["number"]
+        if self.team_id is None:
+            return
+        if job not in self.last:
+            if event["news"]:
+                await self.send(event["text"])
+        elif number == self.last[job] + 1:
+            self.last[job] = number
+            await self.send(event["text"])
+        elif number > self.last[job]:
+            await self._catch_up()
+
+    async def access_changed(self, message: object = None) -> None:
+        if self.team_id is not None and await self._members_team() is None:
+            self.team_id = None
+            await self.close(NO_ACCESS)
+
+    async def _catch_up(self) -> None:
+        for body in await self._missed():
+            self.last[body["job"]] = body["number"]
+            await self.send(json.dumps(body))
+
+    @database_sync_to_async
+    def _missed(self) -> list[dict[str, Any]]:
+        return events_after(self.team_id or 0, self.last)
+
+    async def _members_team(self) -> int | None:
+        """The team in the address, if the session is still that of one of its members."""
+        user = await get_user({"session": SessionStore(self.scope["session"].session_key)})
+        slug = self.scope["url_route"]["kwargs"]["team"]
+        teams = Membership.objects.filter(user=user.pk, team__slug=slug).values_list(
+            "team", flat=True
+        )
+        return await database_sync_to_async(teams.first)()
+
+    def _is_same_origin(self) -> bool:
+        """Browsers send cookies with a WebSocket from any site, even another port of this host."""
+        headers = {name.decode(): value.decode("latin-1") for name, value in self.scope["headers"]}
+        origin, host = headers.get("origin", ""), headers.get("host", "")
+        is_our_host = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
+        is_its_origin = origin in (f"http://{host}", f"https://{host}")
+        return (is_our_host and is_its_origin) or origin in settings.CSRF_TRUSTED_ORIGINS

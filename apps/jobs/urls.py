@@ -1,0 +1,11 @@
+from django.urls import path
+
+from apps.jobs import views
+
+app_name = "jobs"
+urlpatterns = [
+    path("healthz", views.healthz, name="healthz"),
+    path("jobs/<uuid:pk>/", views.job_status, name="job_status"),
+    path("jobs/<uuid:pk>/cancel/", views.job_cancel, name="job_cancel"),
+    path("jobs/<uuid:pk>/retry/", views.job_retry, name="job_retry"),
+]

@@ -1,0 +1,68 @@
+"""How views and services find a team's things. Another team's is a 404, like a missing one."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from django_htmx.middleware import HtmxDetails
+
+from apps.teams.models import Membership, OwnedT, Role, Team, TeamOwned, User
+
+ViewT = TypeVar("ViewT", bound=Callable[..., Any])
+
+
+class Request(HttpRequest):
+    """A request as views get it. `user` is anonymous only where `shared` is set."""
+
+    user: User
+    htmx: HtmxDetails
+    shared: TeamOwned | None
+    """What the sharing link that this request came through shows."""
+    membership: Membership | None
+    """The user's place in the team whose thing the view has found."""
+
+
+def find_team(request: Request, slug: str, *, at_least: Role = Role.VIEWER) -> Team:
+    memberships = Membership.objects.filter(user=request.user.pk).select_related("team")
+    request.membership = get_object_or_404(memberships, team__slug=slug)
+    _check(request.membership.role, at_least)
+    return request.membership.team
+
+
+def find(
+    request: Request,
+    rows: type[OwnedT] | QuerySet[OwnedT],
+    pk: UUID,
+    *,
+    at_least: Role = Role.VIEWER,
+) -> OwnedT:
+    """The row, if the user's team or the request's sharing link shows it."""
+    among: Any = rows if isinstance(rows, QuerySet) else rows.objects
+    if request.shared:
+        _check(Role.VIEWER, at_least)
+        return get_object_or_404(among.shared_with(request.shared), pk=pk)
+    row = get_object_or_404(among.visible_to(request.user), pk=pk)
+    request.membership = request.user.memberships.select_related("team").get(team=row.team_id)
+    _check(request.membership.role, at_least)
+    row.team = request.membership.team
+    return row
+
+
+def shareable(view: ViewT) -> ViewT:
+    """Let sharing links reach this view. It must change nothing, and look rows up with `find`."""
+    view.shareable = True  # type: ignore[attr-defined]
+    return view
+
+
+def require_role(*, user: User, team: Team, at_least: Role) -> None:
+    role = team.memberships.filter(user=user).values_list("role", flat=True).first()
+    _check(role or 0, at_least)
+
+
+def _check(role: int, at_least: Role) -> None:
+    if role < at_least:
+        raise PermissionDenied(f"This needs the role of {at_least.label.lower()} in the team.")

@@ -1,0 +1,11 @@
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import path
+
+from apps.teams import views
+
+app_name = "teams"
+urlpatterns = [
+    path("welcome/<token>/", views.first_account, name="first_account"),
+    path("sign-in/", LoginView.as_view(template_name="teams/sign_in.html"), name="sign_in"),
+    path("sign-out/", LogoutView.as_view(), name="sign_out"),
+]

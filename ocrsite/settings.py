@@ -1,0 +1,212 @@
+"""Settings for both ways to run. What varies comes from the environment; see docs/deployment.md."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from csp.constants import NONE, SELF, UNSAFE_INLINE
+
+from ocrsite import assets
+from ocrsite.home import data_folder, stored_secret_key
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+HOME = data_folder()
+SECRET_KEY = env.str("OCRSITE_SECRET_KEY", "") or stored_secret_key(HOME)
+DEBUG = False
+
+# Addresses
+
+PUBLIC_URL = env.str("OCRSITE_PUBLIC_URL", "").rstrip("/")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("OCRSITE_ALLOWED_HOSTS", default=[])]
+CSRF_TRUSTED_ORIGINS = []
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
+    CSRF_TRUSTED_ORIGINS.append(PUBLIC_URL)
+
+# Applications
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "axes",
+    "django_htmx",
+    "ninja",
+    "template_partials.apps.SimpleAppConfig",
+    "apps.common",
+    "apps.teams",
+    "apps.jobs",
+    "apps.datasets",
+    "apps.zoo",
+    "apps.experiments",
+    "apps.robustness",
+    "apps.classify",
+    "apps.sharing",
+    "apps.api",
+    "apps.home",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "apps.common.middleware.TextGZipMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "apps.teams.middleware.SignInMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "apps.common.middleware.UserErrorMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "ocrsite.urls"
+ASGI_APPLICATION = "ocrsite.asgi.application"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+# Database, broker and channel layer
+
+DATABASES = {"default": env.db("DATABASE_URL", default="sqlite://")}
+if "DATABASE_URL" not in env:
+    DATABASES["default"]["NAME"] = HOME / "ocrsite.sqlite3"
+DATABASES["default"].setdefault("OPTIONS", {}).update(
+    {
+        # A deferred transaction that starts to write fails at once if another is writing.
+        "transaction_mode": "IMMEDIATE",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+        "timeout": 30,
+    }
+    if DATABASES["default"]["ENGINE"].endswith("sqlite3")
+    else {"pool": {"min_size": 1, "max_size": 16}}
+)
+
+REDIS_URL = env.str("REDIS_URL", "")
+CHANNEL_LAYERS: dict[str, dict[str, Any]]
+if REDIS_URL:
+    CELERY_BROKER_URL = REDIS_URL
+    CHANNEL_LAYERS = {
+        "default": {
+            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+            "CONFIG": {"hosts": [REDIS_URL]},
+        }
+    }
+else:
+    CELERY_BROKER_URL = f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+    CHANNEL_LAYERS = {"default": {"BACKEND": "apps.jobs.layer.EmbeddedChannelLayer"}}
+
+# Files
+
+MEDIA_ROOT = HOME / "files"
+FILE_UPLOAD_TEMP_DIR = HOME / "tmp"
+FILE_UPLOAD_PERMISSIONS = 0o600
+MOST_UPLOAD_BYTES = env.int("OCRSITE_MOST_UPLOAD_MB", 4096) * 2**20
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
+
+_static_version = assets.static_version()
+STATIC_URL = f"/static/{_static_version}/"
+STATIC_ROOT = HOME / "cache" / "static" / _static_version
+STATICFILES_DIRS = [assets.STATIC, ("plotly", assets.PLOTLY)]
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "servestatic.storage.CompressedStaticFilesStorage"},
+}
+
+# Pages
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [assets.TEMPLATES],
+        "OPTIONS": {
+            "loaders": [
+                (
+                    "template_partials.loader.Loader",
+                    [
+                        (
+                            "django.template.loaders.cached.Loader",
+                            [
+                                "django.template.loaders.filesystem.Loader",
+                                "django.template.loaders.app_directories.Loader",
+                            ],
+                        )
+                    ],
+                )
+            ],
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.static",
+                "template_partials.templatetags.partials",
+                "apps.common.templatetags.ui",
+            ],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "apps.teams.context.team",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "apps.common.forms.Renderer"
+
+# Accounts and security
+
+AUTH_USER_MODEL = "teams.User"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "teams:sign_in"
+LOGIN_REDIRECT_URL = "home:index"
+
+# Browsers share cookies between the ports of one host, and other Django sites run on localhost.
+SESSION_COOKIE_NAME = "ocrsite_session"
+CSRF_COOKIE_NAME = "ocrsite_csrf"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        # Plotly styles its charts inline, and exports them through data: and blob: images.
+        "style-src": [SELF, UNSAFE_INLINE],
+        "img-src": [SELF, "data:", "blob:"],
+        "base-uri": [NONE],
+        "object-src": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {
+        "out": {"class": "logging.StreamHandler", "stream": "ext://sys.stdout", "formatter": "line"}
+    },
+    "filters": {
+        "not_probes": {
+            "()": "django.utils.log.CallbackFilter",
+            "callback": lambda record: not record.getMessage().endswith(": /healthz"),
+        }
+    },
+    "root": {"handlers": ["out"], "level": "WARNING"},
+    "loggers": {
+        "apps": {"level": "INFO"},
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR", "filters": ["not_probes"]},
+    },
+}
