@@ -68,7 +68,7 @@ class Knn(VectorClassifier[KnnConfig]):
     def __init__(self, config: KnnConfig, size: DataSize) -> None:
         super().__init__(config, size)
         self.neighbours = config.neighbours or 1
-        stored = torch.uint8 if config.inputs == "pixels" else torch.float32
+        stored = torch.uint8 if config.uses_plain_pixels else torch.float32
         self.register_buffer("rows", torch.empty(0, self.encoder.count, dtype=stored))
         self.register_buffer("labels", torch.empty(0, dtype=torch.int64))
         self.register_buffer("half_squares", torch.empty(0))

@@ -37,9 +37,6 @@ class LogisticConfig(VectorConfig, frozen=True):
         title="Choice of λ",
         description="The λ with the least validation loss, or the path's last.",
     )
-    standardise: bool = Field(
-        default=False, title="Standardise", description="Penalise inputs scaled to one variance."
-    )
     iterations: int = Field(
         default=50, ge=1, le=10_000, title="Iterations", description="The most at each λ."
     )

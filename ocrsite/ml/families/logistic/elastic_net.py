@@ -22,7 +22,7 @@ LEAST_ALPHA = 1e-3
 class ElasticNet:
     """Mean cross-entropy + λ·((1 − α)/2·‖θ‖₂² + α·‖θ‖₁), with the biases left free.
 
-    A position holds each class's weights θ on the centred and scaled inputs, then its bias. The
+    A position holds each class's weights θ on the centred inputs, then its bias. The
     rows themselves are never centred or copied.
     """
 
@@ -34,11 +34,6 @@ class ElasticNet:
         batch = max(1, VALUES_AT_ONCE // max(classes, examples.images.shape[1]))
         self.batches = [examples[start : start + batch] for start in range(0, self.count, batch)]
         self.mean = torch.stack([rows.sum(dim=0) for rows, _ in self._rows()]).sum(0) / self.count
-        self.scale = torch.ones_like(self.mean)
-        if config.standardise:
-            squares = [(rows - self.mean).square().sum(dim=0) for rows, _ in self._rows()]
-            variance = torch.stack(squares).sum(dim=0) / self.count
-            self.scale = torch.where(variance > 1e-12, variance.rsqrt(), 0)
         is_weight = self.mean.new_ones(classes, len(self.mean) + 1)
         is_weight[:, -1] = 0
         self.is_weight = is_weight.flatten()
@@ -72,12 +67,11 @@ class ElasticNet:
     def weight_and_bias(self, position: Tensor) -> tuple[Tensor, Tensor]:
         """A position as the weights (C, D) and biases (C,) that apply to the rows as they are."""
         table = position.view(self.classes, -1)
-        weight = table[:, :-1] * self.scale
+        weight = table[:, :-1]
         return weight, table[:, -1] - weight @ self.mean
 
     def position_of(self, weight: Tensor, bias: Tensor) -> Tensor:
-        scaled = torch.where(self.scale > 0, weight / self.scale, 0)
-        return torch.column_stack([scaled, bias + weight @ self.mean]).flatten()
+        return torch.column_stack([weight, bias + weight @ self.mean]).flatten()
 
     def _smooth_part(self, l2: float, position: Tensor) -> Point:
         weight, bias = self.weight_and_bias(position)
@@ -91,7 +85,7 @@ class ElasticNet:
             errors = logs.clamp_(min=-40).exp_().scatter_(0, labels[None], truth.expm1())
             by_weight.addmm_(errors, rows)
             by_bias += errors.sum(dim=1)
-        by_weight = (by_weight - by_bias[:, None] * self.mean) * self.scale
+        by_weight -= by_bias[:, None] * self.mean
         gradient = torch.column_stack([by_weight, by_bias]).flatten() / self.count
         weights = position * self.is_weight
         value = float(loss) / self.count + l2 / 2 * float(weights @ weights)

@@ -36,6 +36,8 @@ LEAST_USEFUL_WIDTH = 8
 LEAST_STEPS = 250
 LEAST_EPOCHS = 3
 MOST_STEPS = 20_000
+DECAY_STEPS = 125
+"""AdamW's decay times its steps, so that a long run forgets no more than a short one."""
 
 
 class MlpConfig(VectorConfig, frozen=True):
@@ -62,8 +64,12 @@ class MlpConfig(VectorConfig, frozen=True):
         title="Loss",
         description="By default cross-entropy for softmax outputs, else half the squared error.",
     )
-    l2: float = Field(
-        default=1e-4, ge=0, le=1, title="L2 penalty", description="On weights, not on biases."
+    l2: float | None = Field(
+        default=None,
+        ge=0,
+        le=10,
+        title="L2 penalty",
+        description="On weights, not on biases. For AdamW it is the rate at which they decay.",
     )
     optimiser: Literal[
         "adamw",
@@ -135,7 +141,8 @@ class MlpConfig(VectorConfig, frozen=True):
                 loss="cross-entropy" if entropic else "squared-error",
                 batch=batch,
                 epochs=method.epochs or round(steps * min(batch, size.images) / size.images, 1),
-                learning_rate=0.1 if self.optimiser == "sgd" else 0.02,
+                learning_rate=0.1 if self.optimiser == "sgd" else 0.01,
+                l2=round(DECAY_STEPS / steps, 3) if self.optimiser == "adamw" else 1e-4,
             )
         )
         if (weights := _weight_count(config.widths(size))) > method.most_weights:

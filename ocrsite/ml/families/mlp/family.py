@@ -45,7 +45,7 @@ class Mlp(VectorClassifier[MlpConfig]):
             learning_rate=config.learning_rate,
             schedule=config.schedule,
             momentum=config.momentum,
-            l2=config.l2,
+            l2=config.l2 or 0,
             mixed_precision=config.mixed_precision,
         )
         descend(self.network, plan, training, validation, watch.part, loss=self.network.loss)

@@ -47,8 +47,9 @@ class Problem:
         self.network = network
         self.training = training
         self.parameters = list(network.parameters())
+        l2 = network.config.l2 or 0
         self.l2 = parameters_to_vector(
-            torch.full_like(each, network.config.l2 * (each.ndim > 1)) for each in self.parameters
+            torch.full_like(each, l2 if each.ndim > 1 else 0) for each in self.parameters
         )
 
     def steps(self, start: Tensor) -> Iterator[tuple[Tensor, float, float | None]]:

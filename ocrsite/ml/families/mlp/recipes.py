@@ -14,9 +14,13 @@ def _thesis(
     l2: float = 0.0,
     output: Literal["logistic", "softmax"] = "logistic",
 ) -> Recipe:
-    """A row of the thesis's table, with the defaults of DeepLearnToolbox, in which it ran."""
+    """A row of the thesis's table, with the defaults of DeepLearnToolbox, in which it ran.
+
+    The thesis does not say how it scaled the pixels. The toolbox's own example standardises them.
+    """
     config = MlpConfig(
         inputs="pixels",
+        standardise=True,
         refit=False,
         hidden=hidden,
         units="scaled-tanh",

@@ -17,6 +17,8 @@ from ocrsite.ml.inputs.components import principal_axes, sample_of
 
 TOTAL_VARIANCE = 50.0
 """Computed inputs are scaled to vary as much as MNIST's pixels, so the same rates suit them all."""
+MOST_STANDARDISED_VALUES = 2**26
+"""Standardising takes a large sample, since some pixels are inked in only a few images."""
 
 
 class InputsConfig(Config, frozen=True):
@@ -35,6 +37,15 @@ class InputsConfig(Config, frozen=True):
         title="Longest side",
         description="Larger images are shrunk to this before their pixels are taken.",
     )
+    standardise: bool = Field(
+        default=False,
+        title="Standardise",
+        description="Give each pixel or feature a mean of 0 and a variance of 1.",
+    )
+
+    @property
+    def uses_plain_pixels(self) -> bool:
+        return self.inputs == "pixels" and not self.standardise
 
     @property
     def uses_shape(self) -> bool:
@@ -102,22 +113,25 @@ class Encoder(nn.Module):
 
     def fit(self, images: Tensor) -> None:
         """Find the mean, the scale and the principal axes from a sample of uint8 images."""
-        if self.config.inputs == "pixels":
+        if self.config.uses_plain_pixels:
             return
-        measures = in_batches(self._measure, sample_of(images))
-        emphasis = torch.tensor(shape.EMPHASIS if self.config.uses_shape else 1.0).to(measures)
-        weighted = measures * emphasis
-        if self.config.uses_components:
-            _, axes, variances = principal_axes(weighted, self.count)
-            emphasis = emphasis * axes
+        if self.config.standardise:
+            sample = sample_of(images, MOST_STANDARDISED_VALUES // len(self.mean))
+            measures = in_batches(self._measure, sample)
+            deviations = measures.std(dim=0, correction=0)
+            factors = torch.where(deviations > 1e-6, 1 / deviations, 0)
         else:
-            variances = weighted.var(dim=0, correction=0)
-        self.mean = measures.mean(dim=0)
-        self.projection = emphasis * (TOTAL_VARIANCE / variances.sum().clamp(min=1e-6)).sqrt()
+            measures = in_batches(self._measure, sample_of(images))
+            factors = measures.new_tensor(shape.EMPHASIS if self.config.uses_shape else 1)
+            variance = (measures.var(dim=0, correction=0) * factors**2).sum()
+            factors = factors * (TOTAL_VARIANCE / variance.clamp(min=1e-6)).sqrt()
+        if self.config.uses_components:
+            factors = factors * principal_axes(measures * factors, self.count)[1]
+        self.mean, self.projection = measures.mean(dim=0), factors
 
     def forward(self, images: Tensor) -> Tensor:
         measures = self._measure(images)
-        if self.config.inputs == "pixels":
+        if self.config.uses_plain_pixels:
             return measures
         if self.config.uses_components:
             return F.linear(measures - self.mean, self.projection)
@@ -125,7 +139,7 @@ class Encoder(nn.Module):
 
     def stored(self, images: Tensor) -> Tensor:
         """The inputs of uint8 images, to be kept: pixels stay uint8, at a quarter of the memory."""
-        if self.config.inputs == "pixels":
+        if self.config.uses_plain_pixels:
             return self.shrink.stored(images).flatten(1)
         return in_batches(self, images)
 
