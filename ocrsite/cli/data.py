@@ -35,6 +35,9 @@ class Data:
     transpose: Annotated[
         bool | None, _option("--transpose/--no-transpose", help="Rows and columns are swapped.")
     ] = None
+    clean: Annotated[
+        bool | None, _option("--clean/--no-clean", help="Clean, crop and centre, as photos.")
+    ] = None
     size: Annotated[int | None, _option(help="Resize to N×N pixels.", metavar="N")] = None
     width: Annotated[
         int | None, _option(help="The width of images stored as flat rows.", metavar="N")

@@ -1,53 +1,141 @@
-"""Putting what was found in the files together as one dataset."""
+"""Joining the chosen parts into one dataset, with named classes and a split."""
 
+from collections import Counter
 from dataclasses import replace
+from string import ascii_uppercase
 
 import numpy as np
-from natsort import natsorted
+from numpy.typing import NDArray
 
+from ocrsite.ml.arrays import Integers
 from ocrsite.ml.dataset import Dataset, Split
 from ocrsite.ml.errors import InputError
-from ocrsite.ml.images.decoding import decode
+from ocrsite.ml.readers import limits
+from ocrsite.ml.readers.buffers import compacted, drain
+from ocrsite.ml.readers.class_names import in_class_order, names_in, tidy_name
 from ocrsite.ml.readers.context import Context
-from ocrsite.ml.readers.files import File
-from ocrsite.ml.readers.findings import Array, Finding
-from ocrsite.ml.readers.split_names import split_named_in
+from ocrsite.ml.readers.findings import Part
+from ocrsite.ml.readers.selection import Selection
+from ocrsite.ml.readers.split_names import NO_SPLIT, split_named_in
 from ocrsite.ml.splits import set_aside
 
 TEST_SHARE = 0.2
 
 
-def assemble(findings: list[Finding], context: Context) -> tuple[Dataset, bool]:
-    import cv2
+def assemble(selection: Selection, context: Context) -> tuple[Dataset, bool]:
+    """The dataset, and whether its test split is the data's own. This empties the selection."""
+    parts = selection.parts
+    parts[:] = [part for one in parts if len(part := _labelled(one, context))]
+    parts.sort(key=lambda part: max(split_named_in(part.name), 0))
+    limits.require_pixels(sum(map(len, parts)), *(parts[0].images.shape[1:] if parts else (0, 0)))
+    labels, classes = _classes(selection, context)
+    if not parts:
+        raise _nothing_found(context)
+    split = np.concatenate([_split_of(part) for part in parts])
+    pieces = [part.images for part in parts]
+    parts.clear()
+    dataset = Dataset(drain(pieces), labels, np.maximum(split, 0).astype(np.uint8), classes)
 
-    arrays = [found for found in findings if isinstance(found, Array)]
-    images, labels, split = [], [], []
-    for array in (array for array in arrays if array.values.ndim == 3):
-        mate = next(a for a in arrays if a.values.shape == array.values.shape[:1])
-        images += list(array.values)
-        labels += list(map(str, mate.values))
-        split += [split_named_in(array.name)] * len(mate.values)
-    for file in (found for found in findings if isinstance(found, File)):
-        images.append(decode(file.read(), grey=True))
-        labels.append(file.name.split("/")[-2])
-        split.append(split_named_in(file.name.rpartition("/")[0]))
-    if not images:
-        raise InputError("No labelled images were found.")
-    if size := context.options.size:
-        images = [cv2.resize(i, (size, size), interpolation=cv2.INTER_AREA) for i in images]
-    classes = natsorted(set(labels))
-    index = {name: number for number, name in enumerate(classes)}
-    dataset = Dataset(
-        np.stack(images),
-        np.array([index[label] for label in labels]),
-        np.maximum(split, 0).astype(np.uint8),
-        tuple(classes),
-    )
-    brought = Split.TEST in split
-    return dataset if brought else with_own_split(dataset), brought
+    is_export = selection.classes is not None
+    if context.options.resplit or not (is_export or (split > Split.TRAIN).any()):
+        context.assume("A fifth of each class is set aside for testing, with copies on one side.")
+        dataset, brought_test_split = with_own_split(dataset), False
+    else:
+        dataset = dataset if is_export else _with_test_split(dataset, split, context)
+        brought_test_split = bool((dataset.split == Split.TEST).any())
+    _note_missing_classes(dataset, context)
+    return dataset, brought_test_split
 
 
 def with_own_split(dataset: Dataset) -> Dataset:
     """A fifth of each class as the test split, with identical images on one side."""
     is_test = set_aside(dataset.labels, dataset.hashes, TEST_SHARE)
     return replace(dataset, split=np.where(is_test, Split.TEST, Split.TRAIN).astype(np.uint8))
+
+
+def _labelled(part: Part, context: Context) -> Part:
+    if part.labels.dtype != object or (keep := part.labels != "").all():
+        return part
+    context.skip(part.name, f"{(~keep).sum():,} of its images have no label.")
+    split = None if part.split is None else part.split[keep]
+    return Part(part.name, compacted(part.images, keep), part.labels[keep], split)
+
+
+def _split_of(part: Part) -> NDArray[np.int8]:
+    if part.split is None:
+        return np.full(len(part), split_named_in(part.name), np.int8)
+    return part.split
+
+
+def _classes(selection: Selection, context: Context) -> tuple[Integers, tuple[str, ...]]:
+    """Classes are matched by name across the parts, so a class that one lacks shifts nothing."""
+    cells = [part.labels.tolist() for part in selection.parts]
+    found = {cell: str(cell) for column in cells for cell in set(column)}
+    labels = list(dict.fromkeys([*(selection.classes or []), *found.values()]))
+    if len(labels) > limits.MOST_CLASSES:
+        raise InputError(
+            f"The labels give {len(labels):,} classes, over the limit of {limits.MOST_CLASSES:,}. "
+            f"Check which column or part of the file name holds the label."
+        )
+    read = {label: tidy_name(name) for label, name in _names(labels, selection, context).items()}
+    renamed = context.options.class_names
+    if unknown := renamed.keys() - read.values():
+        raise InputError(f"There is no class “{min(unknown)}” to rename.")
+    names = {label: tidy_name(renamed.get(name, "")) or name or "�" for label, name in read.items()}
+    classes = list(dict.fromkeys(names.values()))
+    if selection.classes is None or classes != selection.classes:
+        classes = in_class_order(classes)
+    number_of = {name: number for number, name in enumerate(classes)}
+    numbers = {cell: number_of[names[label]] for cell, label in found.items()}
+    flat = [numbers[cell] for column in cells for cell in column]
+    return np.array(flat, np.int64), tuple(classes)
+
+
+def _names(labels: list[str], selection: Selection, context: Context) -> dict[str, str]:
+    """What the data calls each label. Sheets that serve no purpose are noted as skipped."""
+    names = None
+    is_open = bool(labels) and selection.classes is None
+    # A list that is just long enough is the one meant for these labels.
+    for sheet in sorted(selection.spare, key=len):
+        if is_open and names is None and (names := names_in(sheet, labels)):
+            context.assume(f"The classes were named from {sheet.name}.")
+        else:
+            context.skip(sheet.name, "This holds neither pixels nor labels that match any image.")
+    letters = {str(number): letter for number, letter in enumerate(ascii_uppercase, 1)}
+    is_emnist = any("emnist-letters" in part.name.lower() for part in selection.parts)
+    if names is None and is_emnist and letters.keys() >= set(labels):
+        context.assume("EMNIST's letters 1 to 26 were named A to Z.")
+        names = letters
+    return {label: names[label] if names else label for label in labels}
+
+
+def _with_test_split(dataset: Dataset, split: NDArray[np.int8], context: Context) -> Dataset:
+    if (split == NO_SPLIT).any():
+        context.assume(f"{(split == NO_SPLIT).sum():,} images of no named split are for training.")
+    if (split == Split.TEST).any():
+        return dataset
+    context.assume("There is no test split, so the validation images serve as one.")
+    is_test = split == Split.VALIDATION
+    return replace(dataset, split=np.where(is_test, Split.TEST, Split.TRAIN).astype(np.uint8))
+
+
+def _note_missing_classes(dataset: Dataset, context: Context) -> None:
+    counts = dataset.counts()
+    for side, lack in ((Split.TRAIN, "training images"), (Split.TEST, "test images")):
+        lacking = [dataset.classes[number] for number in np.flatnonzero(counts[:, side] == 0)]
+        if 0 < len(lacking) < len(dataset.classes):
+            more = f" and {len(lacking) - 10:,} more" if len(lacking) > 10 else ""
+            context.assume(f"These classes have no {lack}: {', '.join(lacking[:10])}{more}.")
+
+
+def _nothing_found(context: Context) -> InputError:
+    """Name the commonest reason for which files were skipped."""
+    if not context.skipped:
+        only = context.options.only
+        return InputError(
+            f"No file has “{only}” in its path." if only else "There are no files in this."
+        )
+    reason, count = Counter(item.reason for item in context.skipped).most_common(1)[0]
+    file = next(item.file for item in context.skipped if item.reason == reason)
+    more = f" and {count - 1:,} more" if count > 1 else ""
+    return InputError(f"No labelled images were found. {file}{more}: {reason}")

@@ -45,3 +45,15 @@ def drain(pieces: list[NDArray[Any]]) -> NDArray[Any]:
         whole[end - len(piece) : end] = piece
         end -= len(piece)
     return whole
+
+
+def compacted(values: NDArray[Any], keep: NDArray[np.bool_]) -> NDArray[Any]:
+    """`values[keep]`, made by moving rows up within `values`."""
+    if keep.all() or not values.flags.writeable:
+        return values if keep.all() else values[keep]
+    end = 0
+    for rows in blocks(values):
+        kept = values[rows][keep[rows]]
+        values[end : end + len(kept)] = kept
+        end += len(kept)
+    return values[:end]

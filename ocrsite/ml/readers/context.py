@@ -30,6 +30,12 @@ class Context:
     assumptions: list[str] = field(default_factory=list)
     chosen: dict[str, str | int | bool] = field(default_factory=dict)
     choices: dict[str, dict[str, str]] = field(default_factory=dict)
+    total_bytes: int = 1
+    done_bytes: int = 0
+
+    def advance(self, done_bytes: int) -> None:
+        self.done_bytes += done_bytes
+        self.report(min(1, self.done_bytes / self.total_bytes))
 
     def assume(self, text: str) -> None:
         if text not in self.assumptions:

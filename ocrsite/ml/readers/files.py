@@ -25,8 +25,8 @@ from ocrsite.ml.errors import InputError
 from ocrsite.ml.images.decoding import SUFFIXES as IMAGE_SUFFIXES
 from ocrsite.ml.readers import limits
 from ocrsite.ml.readers.context import Context
+from ocrsite.ml.readers.encodings import ZIP_CODE_PAGES, encoding_of
 from ocrsite.ml.readers.limits import LimitError
-from ocrsite.ml.readers.zip_names import entry_names
 
 HEAD_BYTES = 4096
 
@@ -35,6 +35,7 @@ _CLUTTER = re.compile(
     r"|(?:eh)?thumbs\.db|desktop\.ini|Icon\r)(?:/|$)",
     re.IGNORECASE,
 )
+_ARCHIVE = re.compile(r"\.(?:zip|npz|tar|tgz|tar\.\w+)$", re.IGNORECASE)
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
@@ -142,6 +143,8 @@ class _Lister:
     def expand(self, file: File, depth: int = 0) -> list[File]:
         """The file itself or, if it is an archive, everything inside it."""
         self._count(files=1)
+        if (self.context.options.only or "") not in file.name and not _ARCHIVE.search(file.name):
+            return []
         if file.suffix in IMAGE_SUFFIXES or file.suffix in _DOCUMENTS:
             return [file]
         with self.context.skipping(file.name):
@@ -180,9 +183,25 @@ class _Lister:
         opener = archive.open
         return [
             File(_tidy(f"{file.name}/{name}"), entry.file_size, opener, entry)
-            for entry, name in zip(entries, entry_names(entries, self.context), strict=True)
+            for entry, name in zip(entries, self._names(file, entries), strict=True)
             if not name.endswith("/") and not _CLUTTER.search(name)
         ]
+
+    def _names(self, file: File, entries: list[zipfile.ZipInfo]) -> list[str]:
+        """Without the UTF-8 flag, zipfile reads a name as cp437, which seldom is what it is."""
+        names = [entry.filename for entry in entries]
+        doubtful = {
+            place: entry.filename.encode("cp437")
+            for place, entry in enumerate(entries)
+            if not entry.flag_bits & 0x800 and not entry.filename.isascii()
+        }
+        if doubtful:
+            parts = {part: None for name in doubtful.values() for part in name.split(b"/")}
+            sample = b" ".join(part for part in parts if not part.isascii())
+            encoding = encoding_of(sample, ZIP_CODE_PAGES, file.name, self.context)
+            for place, name in doubtful.items():
+                names[place] = name.decode(encoding, "backslashreplace")
+        return [name.replace("\\", "/") for name in names]
 
     def _tar_members(self, file: File) -> list[File]:
         members = []

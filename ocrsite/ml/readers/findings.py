@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ocrsite.ml.readers.files import File
@@ -10,30 +11,51 @@ from ocrsite.ml.readers.files import File
 
 @dataclass(frozen=True, eq=False)
 class Array:
-    """Numbers or strings that may be images, labels or class names."""
+    """Numbers or strings that may be images, labels or class names.
+
+    Its name goes on below the file's, as in `digits.mat/X`, where a file holds several.
+    """
 
     name: str
     values: NDArray[Any]
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
-    """Images that have been matched with their labels.
+class Sheet:
+    """A narrow table of text, whose first row may be a header: labels, or class names."""
 
-    `images` is an (N, H, W) array of any number type, or N image files yet to be decoded. `labels`
-    holds integers or strings. `split` is each image's `Split`, or -1 where nothing names one.
-    `classes` is set by ocrsite's own exports alone, which need no guessing.
+    name: str
+    columns: list[list[str]]
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+
+@dataclass(frozen=True, eq=False)
+class Manifest:
+    """The `ocrsite.json` of an exported zip: the class in each folder, in the classes' order."""
+
+    name: str
+    classes: dict[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """Images (N, H, W) of any number type, or (N, H × W), and their labels: integers or strings.
+
+    `split` holds each image's `Split`, or `NO_SPLIT`, where the name does not tell. `is_fitted`
+    says that the pixels are already as a dataset keeps them.
     """
 
     name: str
-    images: NDArray[Any] | list[File]
+    images: NDArray[Any]
     labels: NDArray[Any]
-    split: NDArray[Any]
-    classes: tuple[str, ...] | None = None
+    split: NDArray[np.int8] | None = None
+    is_fitted: bool = False
 
     def __len__(self) -> int:
         return len(self.labels)
 
 
-Finding = Array | Part | File
+Finding = Array | Sheet | Manifest | Part | File
 """A `File` stands for one image."""

@@ -9,6 +9,7 @@ MOST_UNPACKED_BYTES = 16 * GIB
 MOST_ARCHIVE_DEPTH = 4
 MOST_IMAGE_FILE_BYTES = 128 * 2**20
 MOST_ARRAY_BYTES = 4 * GIB
+MOST_ROWS = 5_000_000
 MOST_PIXELS = 2_000_000_000
 MOST_CLASSES = 10_000
 MOST_CLASS_NAME_LENGTH = 100
@@ -24,7 +25,13 @@ def require_array_bytes(size: int) -> None:
         raise LimitError(f"An array is over the limit of {MOST_ARRAY_BYTES // GIB} GiB.")
 
 
+def require_rows(rows: int) -> None:
+    if rows > MOST_ROWS:
+        raise LimitError(f"The data is over the limit of {MOST_ROWS:,} images.")
+
+
 def require_pixels(images: int, height: int, width: int) -> None:
+    require_rows(images)
     if images * height * width > MOST_PIXELS:
         raise LimitError(
             f"{images:,} images of {width}×{height} are over the limit of {MOST_PIXELS:,} pixels "

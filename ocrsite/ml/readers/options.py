@@ -1,11 +1,10 @@
 """The choices that a user can make about how data is read."""
 
-import re
-
 from pydantic import BaseModel, Field, field_validator
 
 from ocrsite.ml.errors import InputError
 from ocrsite.ml.readers.limits import MOST_SIDE_PX
+from ocrsite.ml.readers.patterns import marks_a_label
 
 
 class ReadOptions(BaseModel, frozen=True, extra="forbid"):
@@ -13,6 +12,7 @@ class ReadOptions(BaseModel, frozen=True, extra="forbid"):
 
     invert: bool | None = Field(default=None, description="The ink is darker than the paper.")
     transpose: bool | None = Field(default=None, description="Rows and columns are swapped.")
+    clean: bool | None = Field(default=None, description="Clean, crop and centre, as photos.")
     size: int | None = Field(default=None, ge=4, le=MOST_SIDE_PX, description="The side in pixels.")
     width: int | None = Field(default=None, ge=2, description="The width of flattened images.")
     label_column: str | None = Field(default=None, description="A name, `first` or `last`.")
@@ -25,7 +25,7 @@ class ReadOptions(BaseModel, frozen=True, extra="forbid"):
     @field_validator("label_pattern")
     @classmethod
     def _marks_the_label(cls, pattern: str | None) -> str | None:
-        if pattern and "{label}" not in pattern and not re.search(r"\(.+\)", pattern):
+        if pattern and not marks_a_label(pattern):
             raise ValueError("must say where the label is, as in {label}_*")
         return pattern
 

@@ -14,6 +14,7 @@ from ocrsite.ml.readers.files import listing
 from ocrsite.ml.readers.findings import Finding
 from ocrsite.ml.readers.formats import read_file
 from ocrsite.ml.readers.options import ReadOptions
+from ocrsite.ml.readers.selection import select
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,10 +62,12 @@ def read_dataset(
     context = Context(options or ReadOptions(), report)
     findings: list[Finding] = []
     with listing(paths, context) as files:
+        context.total_bytes += sum(file.size for file in files)
         for file in files:
             with context.skipping(file.name):
                 findings += read_file(file, context)
-        dataset, brought_test_split = assemble(findings, context)
+        selection = select(findings, context)
+    dataset, brought_test_split = assemble(selection, context)
     return Reading(
         dataset,
         brought_test_split,

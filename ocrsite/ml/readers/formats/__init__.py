@@ -1,5 +1,6 @@
 """One module for each kind of file. Adding a module here adds the format, inside archives too."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
@@ -14,6 +15,14 @@ Recogniser = Callable[[File, bytes], bool]
 
 Reader = Callable[[File, Context], Iterable[Finding]]
 
+_ADVICE = {
+    **dict.fromkeys((".xlsx", ".xls", ".ods"), "Save this spreadsheet as CSV."),
+    **dict.fromkeys((".h5", ".hdf5"), "HDF5 is not read. Save the arrays with numpy.savez."),
+    **dict.fromkeys(
+        (".pkl", ".pickle", ".pt", ".pth"),
+        "Loading a pickle could run code. Save the arrays with numpy.savez.",
+    ),
+}
 _FORMATS: list[tuple[Recogniser, Reader]] = []
 
 
@@ -23,6 +32,12 @@ def register(recognises: Recogniser) -> Callable[[Reader], Reader]:
         return reader
 
     return add
+
+
+def is_text(head: bytes) -> bool:
+    is_utf16 = head.startswith((b"\xff\xfe", b"\xfe\xff"))
+    has_signature = head.startswith((b"MATLAB ", b"PAR1", b"%PDF"))
+    return is_utf16 or not (has_signature or re.search(rb"[\x00-\x08\x0e-\x19]", head))
 
 
 def read_file(file: File, context: Context) -> list[Finding]:
@@ -35,7 +50,7 @@ def read_file(file: File, context: Context) -> list[Finding]:
     for recognises, reader in _formats():
         if recognises(file, head):
             return list(reader(file, context))
-    raise InputError("This is neither an image nor data of a known format.")
+    raise InputError(_ADVICE.get(file.suffix, "This is neither an image nor a known kind of data."))
 
 
 @cache
