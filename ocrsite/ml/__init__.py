@@ -12,4 +12,4 @@ def load_model(source: str | PathLike[str]) -> "TrainedModel":
     # Imported here so that this package's light modules can be used without loading PyTorch.
     from ocrsite.ml import modelfile
 
-    return modelfile.loads(modelfile.locate(source).read_bytes())
+    return modelfile.load(modelfile.locate(source))

@@ -1,18 +1,20 @@
 """Scoring a model on images that it has never seen."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ocrsite.ml.arrays import Floats, Integers, Mask
-from ocrsite.ml.dataset import Dataset
+from ocrsite.ml.dataset import Dataset, image_hashes
 from ocrsite.ml.errors import InputError
 
 if TYPE_CHECKING:
     from ocrsite.ml.model import TrainedModel
+
+IMAGES_BETWEEN_REPORTS = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,11 +59,20 @@ class Evaluation:
     images_per_s: float
 
 
-def evaluate(model: "TrainedModel", dataset: Dataset, candidates: Integers) -> Evaluation:
+def evaluate(
+    model: "TrainedModel",
+    dataset: Dataset,
+    candidates: Integers,
+    report: Callable[[float], None] = lambda fraction: None,
+) -> Evaluation:
     """Score `model` on those of the `candidates` that are a fair test of it."""
     test = fair_test([model], dataset, candidates)
     started = time.perf_counter()
-    probabilities = model.probabilities(dataset.images[test.indices])
+    probabilities = np.empty((len(test.indices), len(model.classes)), np.float32)
+    for start in range(0, len(test.indices), IMAGES_BETWEEN_REPORTS):
+        report(start / len(test.indices))
+        some = slice(start, start + IMAGES_BETWEEN_REPORTS)
+        probabilities[some] = model.probabilities(dataset.images[test.indices[some]])
     images_per_s = len(test.indices) / (time.perf_counter() - started)
     labels = match_classes(dataset.classes, model.classes)[dataset.labels[test.indices]]
     return Evaluation(
@@ -80,7 +91,7 @@ def fair_test(models: Sequence["TrainedModel"], dataset: Dataset, candidates: In
             f"The data's classes ({_first_few(part.classes)}) are not the model's "
             f"({_first_few(models[0].classes)}). Classes are matched by their exact names."
         )
-    seen = known & np.isin(part.hashes, np.concatenate([model.seen for model in models]))
+    seen = known & np.any([_seen_by(model, part) for model in models], axis=0)
     if not (known & ~seen).any():
         raise InputError("Every one of these images was used in training, so none can test it.")
     return FairTest(candidates[known & ~seen], int(seen.sum()), int((~known).sum()))
@@ -95,6 +106,18 @@ def match_classes(names: Sequence[str], among: Sequence[str]) -> Integers:
 def confusion_matrix(labels: Integers, answers: Integers, classes: int) -> Integers:
     """Counts (C, C) by true class, then answer."""
     return np.bincount(labels * classes + answers, minlength=classes**2).reshape(classes, classes)
+
+
+def _seen_by(model: "TrainedModel", dataset: Dataset) -> Mask:
+    """The images that the model learned from, as they are or imported at the model's own size."""
+    # Imported here so that pages that only read scores do not load the readers and OpenCV.
+    from ocrsite.ml.readers.fitting import resized
+
+    seen = np.isin(dataset.hashes, model.seen)
+    height, width = model.form.height, model.form.width
+    if dataset.images.shape[1:] != (height, width):
+        seen |= np.isin(image_hashes(resized(dataset.images, height, width)), model.seen)
+    return seen
 
 
 def _first_few(classes: Sequence[str]) -> str:

@@ -3,25 +3,27 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import torch
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from ocrsite.ml.arrays import Floats, Hashes, Pixels
+from ocrsite.ml.errors import InputError
 from ocrsite.ml.exhibits import Exhibit
 from ocrsite.ml.families import Classifier
 from ocrsite.ml.form import Form, conform
 from ocrsite.ml.tensors import to_tensor, to_unit
 
 
-class Provenance(BaseModel, frozen=True):
+class Provenance(BaseModel, frozen=True, allow_inf_nan=False, str_max_length=200):
     """How a model came to be."""
 
     recipe: str
     seed: int
     device: str
     libraries: dict[str, str]
-    train_seconds: float
-    validation_accuracy: float | None
+    train_seconds: float = Field(ge=0, le=1e9)
+    validation_accuracy: float | None = Field(ge=0, le=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,4 +69,9 @@ class TrainedModel:
         return self.classifier.explain(to_unit(self._conformed(image[None])), self.classes)
 
     def _conformed(self, images: Pixels) -> torch.Tensor:
+        images = np.asarray(images)
+        if images.ndim != 3 or images.dtype != np.uint8:
+            raise InputError(
+                f"Images must be a uint8 array (N, H, W), not {images.dtype} {images.shape}."
+            )
         return to_tensor(conform(images, self.form), self.device)

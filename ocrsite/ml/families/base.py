@@ -50,7 +50,7 @@ class Classifier(nn.Module, ABC, Generic[ConfigT]):
     """A family. An instance is built from a resolved config, then either fitted or loaded.
 
     All that it learns lives in parameters and buffers. A buffer whose shape depends on the data
-    starts empty and takes its shape from the fit or the file.
+    starts empty, and takes its unknown lengths from the fit or the file.
     """
 
     family: ClassVar[str]
@@ -122,10 +122,15 @@ class Classifier(nn.Module, ABC, Generic[ConfigT]):
         return in_batches(self.embed, images, self.batch_pixels)
 
     def load_tensors(self, tensors: Tensors) -> None:
-        """Take the state of a fitted classifier of the same config and size."""
-        for name, buffer in self.named_buffers():
-            if name in tensors and not buffer.numel():
-                buffer.resize_(tensors[name].shape)
+        """Take the state of a fitted classifier of the same config and size, or raise."""
+        for name, own in self.state_dict(keep_vars=True).items():
+            given = tensors[name]
+            if given.is_floating_point() != own.is_floating_point() or not given.isfinite().all():
+                raise ValueError(f"{name} holds the wrong kind of numbers")
+            if own.shape == (0,):
+                own.resize_(given.shape)
+            elif not own.numel():
+                own.resize_([side or given.shape[axis] for axis, side in enumerate(own.shape)])
         self.load_state_dict(tensors)
         self.check()
 
