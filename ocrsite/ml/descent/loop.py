@@ -65,4 +65,6 @@ def descend(
         if state.step < plan.steps:
             reporter.report_if_due(state.step / plan.steps)
             monitor.checkpoint(state.save)
-    return reporter.report(1.0, validation)
+    held_out = reporter.report(1.0, validation)
+    reporter.check_learned(training, loss)
+    return held_out

@@ -89,12 +89,13 @@ class Muon(Optimiser):
     """
 
     def step(self, rate: float) -> None:
+        momentum = self.plan.momentum
         for weight, gradient, velocity in zip(
             self.parameters, self.gradients, self.velocities, strict=True
         ):
-            velocity.lerp_(gradient, 1 - self.plan.momentum)
+            velocity.lerp_(gradient, 1 - momentum)
             with mixed_precision(weight.device, self.plan.mixed_precision):
-                update = orthogonalise(gradient.lerp(velocity, self.plan.momentum).flatten(1))
+                update = orthogonalise(gradient.lerp(velocity, momentum).flatten(1))
             weight.mul_(1 - rate * self.plan.l2).sub_(update.reshape(weight.shape), alpha=rate)
 
 

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from ocrsite.ml.batches import in_batches
+from ocrsite.ml.descent.losses import Loss
 from ocrsite.ml.errors import TrainingError
 from ocrsite.ml.evaluation import confusion_matrix
 from ocrsite.ml.progress import Monitor, Progress
@@ -15,6 +16,8 @@ from ocrsite.ml.training_data import Examples, HeldOut
 SHORTEST_GAP_S = 0.2
 SHARE_OF_TIME = 0.03
 MOST_WATCHED_IMAGES = 1000
+MOST_CHECKED_IMAGES = 128
+DIVERGED_LOSS_RATIO = 3
 
 
 class Reporter:
@@ -22,7 +25,7 @@ class Reporter:
         self, network: nn.Module, validation: Examples, monitor: Monitor, precision: torch.autocast
     ) -> None:
         self.network = network
-        self.watched = validation[:: math.ceil(len(validation) / MOST_WATCHED_IMAGES) or 1]
+        self.watched = _spread(validation, MOST_WATCHED_IMAGES)
         self.monitor = monitor
         self.precision = precision
         self.costs: list[Tensor] = []
@@ -66,7 +69,24 @@ class Reporter:
         self.due = started + max(SHORTEST_GAP_S, (time.monotonic() - started) / SHARE_OF_TIME)
         return held_out
 
+    def check_learned(self, training: Examples, loss: Loss) -> None:
+        """Fail a descent that was thrown far uphill, even though its numbers stayed finite."""
+        sample = _spread(training, MOST_CHECKED_IMAGES)
+        outputs = self._outputs(sample.images)
+        reached, untrained = (loss(each, sample.labels) for each in (outputs, outputs * 0))
+        if not reached <= DIVERGED_LOSS_RATIO * untrained:
+            raise TrainingError(
+                "Training diverged: the loss ended far above that of a blind guess. "
+                "Try a lower learning rate."
+            )
+
     def _outputs(self, inputs: Tensor) -> Tensor:
         self.network.eval()
         with self.precision:
             return in_batches(self.network, inputs).float()
+
+
+def _spread(examples: Examples, most: int) -> Examples:
+    """The same few every time, from all over. A fixed stride could meet only one class."""
+    order = torch.randperm(len(examples), generator=torch.Generator().manual_seed(0))
+    return examples[order[:most].to(examples.labels.device)]

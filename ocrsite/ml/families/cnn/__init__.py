@@ -40,6 +40,7 @@ class Cnn(Classifier[CnnConfig]):
         super().__init__(config, size)
         self.networks = [Network(config, size) for _ in range(config.members)]
         self.members = nn.ModuleList(self.networks)
+        self.augmentation = Augmentation(settled(config.variation), config.robust)
 
     def fit(self, data: TrainingData, monitor: Monitor) -> HeldOut:
         training, validation = data.hold_out()
@@ -110,7 +111,7 @@ class Cnn(Classifier[CnnConfig]):
         return exhibits
 
     def trained_with(self) -> list[str]:
-        return []
+        return self.augmentation.in_words()
 
     def _plan(self, images: int) -> Plan:
         config = self.config
@@ -138,7 +139,6 @@ class Cnn(Classifier[CnnConfig]):
         monitor: Monitor,
     ) -> Tensor:
         config = self.config
-        augmentation = Augmentation(settled(config.variation), config.robust)
         return descend(
             network,
             plan,
@@ -146,7 +146,7 @@ class Cnn(Classifier[CnnConfig]):
             validation,
             monitor,
             loss=_smoothed_cross_entropy if config.form == "modern" else _logistic_squared_error,
-            augment=augmentation if config.variation or config.robust else None,
+            augment=self.augmentation if config.variation or config.robust else None,
         ).scores
 
     def _stage_title(self, member: int, phase: str) -> str:

@@ -159,15 +159,13 @@ class CnnConfig(Config, frozen=True):
 
     def resolve(self, size: DataSize) -> Self:
         epochs = self.epochs or self._epochs_for(size)
-        derived = {
+        resolved = self.filled(
             **self._architecture_for(size),
-            "epochs": epochs,
-            "batch": 128,
-            "learning_rate": RATES[self.optimiser],
-            "variation": round(min(0.4 * math.log2(1 + epochs), 1.2), 2) if epochs > 1 else 0.0,
-        }
-        left_open = {name: value for name, value in derived.items() if getattr(self, name) is None}
-        resolved = self.model_copy(update=left_open)
+            epochs=epochs,
+            batch=128,
+            learning_rate=RATES[self.optimiser],
+            variation=round(min(0.4 * math.log2(1 + epochs), 1.5), 2) if epochs > 1 else 0.0,
+        )
         resolved._check_fits(size)
         return resolved
 
