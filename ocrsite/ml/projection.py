@@ -14,14 +14,17 @@ COMPONENTS = 8
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """Each image's coordinates (N, D), and a name for each of the D axes."""
+    """Each image's coordinates (N, D), a name for each of the D axes, and the two to show first."""
 
     coordinates: Floats
     axes: tuple[str, ...]
+    best_axes: tuple[int, int] = (0, 1)
 
 
 def feature_space(images: Pixels) -> Space:
-    return Space(*shape_features(images))
+    """The lecture's shape features. Shown first are the area, and the feature that varies most."""
+    features, names = shape_features(images)
+    return Space(features, names, (0, 1 + int(features[:, 1:].var(axis=0).argmax())))
 
 
 def pixel_space(images: Pixels) -> Space:

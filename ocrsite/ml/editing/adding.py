@@ -3,21 +3,26 @@
 from collections.abc import Sequence
 
 import numpy as np
-from natsort import natsorted
 from numpy.typing import NDArray
 
 from ocrsite.ml.arrays import Hashes, Integers, Pixels
 from ocrsite.ml.dataset import Dataset, Split, image_hashes
+from ocrsite.ml.editing.edits import class_name
 from ocrsite.ml.errors import InputError
 from ocrsite.ml.evaluation import match_classes
+from ocrsite.ml.form import conform, measure_form
+from ocrsite.ml.readers.class_names import in_class_order
 from ocrsite.ml.splits import set_aside
 
 
 def with_images(dataset: Dataset, images: Pixels, names: Sequence[str]) -> Dataset:
-    """The dataset with `images`, of its own size, at the end. An unknown name makes a class."""
+    """The dataset with `images`, brought to its size, at the end. A new name makes a class."""
     if not len(images):
         raise InputError("There are no images to add.")
-    classes = tuple(natsorted({*dataset.classes, *names}))
+    if images.shape[1:] != dataset.images.shape[1:]:
+        images = conform(images, measure_form(dataset.images))
+    names = [class_name(name) for name in names]
+    classes = tuple(in_class_order({*dataset.classes, *names}))
     labels = match_classes(names, classes)
     return Dataset(
         np.concatenate([dataset.images, images]),

@@ -1,15 +1,28 @@
 """Relabelling and removing images, and renaming and merging classes."""
 
 from dataclasses import replace
+from functools import lru_cache
+from typing import Annotated
 
 import numpy as np
-from natsort import natsorted
-from pydantic import BaseModel, NonNegativeInt
+from pydantic import AfterValidator, BaseModel, NonNegativeInt
 
 from ocrsite.ml.arrays import Mask
 from ocrsite.ml.dataset import Dataset
 from ocrsite.ml.errors import InputError
 from ocrsite.ml.evaluation import match_classes
+from ocrsite.ml.readers.class_names import in_class_order, tidy_name
+
+
+@lru_cache(maxsize=1024)
+def class_name(typed: str) -> str:
+    """The name as an import would keep it."""
+    if not (name := tidy_name(typed)):
+        raise InputError("A class needs a name.")
+    return name
+
+
+ClassName = Annotated[str, AfterValidator(class_name)]
 
 
 class Edit(BaseModel, frozen=True):
@@ -19,8 +32,8 @@ class Edit(BaseModel, frozen=True):
     merged. The names in `relabel` are the new ones.
     """
 
-    rename: dict[str, str] = {}
-    relabel: dict[NonNegativeInt, str] = {}
+    rename: dict[str, ClassName] = {}
+    relabel: dict[NonNegativeInt, ClassName] = {}
     remove: frozenset[NonNegativeInt] = frozenset()
 
     def __bool__(self) -> bool:
@@ -53,7 +66,7 @@ def relabelled(dataset: Dataset, edit: Edit) -> Dataset:
     if max([*edit.relabel, *edit.remove], default=-1) >= len(dataset):
         raise InputError(f"This dataset has only {len(dataset):,} images.")
     renamed = [edit.new_name(name) for name in dataset.classes]
-    classes = tuple(natsorted({*renamed, *edit.relabel.values()}))
+    classes = tuple(in_class_order({*renamed, *edit.relabel.values()}))
     labels = match_classes(renamed, classes)[dataset.labels]
     labels[list(edit.relabel)] = match_classes(list(edit.relabel.values()), classes)
     return replace(dataset, labels=labels, classes=classes)

@@ -1,9 +1,8 @@
 """What a check-up finds, and the edit that puts each finding right."""
 
-import io
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import IO
 
 import numpy as np
 
@@ -64,15 +63,20 @@ class Finding:
 Findings = dict[Fault, Finding]
 
 
-def dumps(findings: Findings) -> bytes:
-    buffer = io.BytesIO()
-    tables = {
-        fault.value: np.stack([f.images, f.groups, f.advice]) for fault, f in findings.items()
+def tally(findings: Findings, dataset: Dataset) -> dict[str, int]:
+    """How many there are of each fault that was found: of images to change, or else of groups."""
+    return {
+        fault: finding.group_count
+        if fault in (Fault.CONFLICTS, Fault.IMBALANCE)
+        else int(finding.at_fault(dataset).sum())
+        for fault, finding in findings.items()
+        if finding
     }
-    np.savez(buffer, allow_pickle=False, **tables)
-    return buffer.getvalue()
 
 
-def load(file: IO[bytes]) -> Findings:
-    with np.load(file) as tables:
-        return {fault: Finding(*tables[fault.value]) for fault in Fault}
+def as_arrays(findings: Findings) -> dict[str, Integers]:
+    return {fault: np.stack([f.images, f.groups, f.advice]) for fault, f in findings.items()}
+
+
+def from_arrays(arrays: Mapping[str, Integers]) -> Findings:
+    return {fault: Finding(*arrays[fault]) for fault in Fault}

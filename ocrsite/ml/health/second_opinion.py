@@ -17,7 +17,8 @@ from ocrsite.ml.arrays import Floats, Hashes, Integers
 from ocrsite.ml.calibration import fit_temperature
 from ocrsite.ml.dataset import Dataset
 from ocrsite.ml.inputs.shape import EDGES, shape_features
-from ocrsite.ml.splits import count_off, fold_numbers
+from ocrsite.ml.sampling import balanced_sample
+from ocrsite.ml.splits import fold_numbers
 from ocrsite.ml.training_data import HeldOut
 
 FOLDS = 5
@@ -43,7 +44,7 @@ class Opinion:
 def second_opinion(dataset: Dataset, origins: Hashes, progress: Callable[[float], None]) -> Opinion:
     """Images with the same `origins` share a fold, so that no copy vouches for another."""
     labels, folds = dataset.labels, fold_numbers(dataset.labels, origins, FOLDS)
-    sample = _balanced_sample(labels, origins)
+    sample = balanced_sample(labels, origins, MOST_LEARNED_IMAGES)
     features = _features(dataset, sample)
     scorer = _FoldScorer(features, labels[sample], folds[sample], len(dataset.classes))
 
@@ -106,13 +107,6 @@ class _FoldScorer:
         typical = self.scale.scatter_reduce(0, labels, own, "mean", include_self=False)
         self.scale /= typical.clamp(min=LEAST_TYPICAL_SCORE)
         self.scale /= fit_temperature(HeldOut(scores * self.scale, labels))
-
-
-def _balanced_sample(labels: Integers, origins: Hashes) -> Integers:
-    """Distinct images in no particular order, but one of each class in turn."""
-    _, distinct = np.unique(origins, return_index=True)
-    turns = np.argsort(count_off(labels[distinct]), kind="stable")
-    return distinct[turns[:MOST_LEARNED_IMAGES]]
 
 
 def _features(dataset: Dataset, which: Integers | slice) -> Tensor:

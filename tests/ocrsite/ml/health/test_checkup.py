@@ -1,4 +1,3 @@
-import io
 from dataclasses import replace
 
 import cv2
@@ -7,9 +6,8 @@ import pytest
 
 from ocrsite.ml.dataset import Dataset, Split
 from ocrsite.ml.editing.edits import edited
-from ocrsite.ml.health import findings as stored
 from ocrsite.ml.health.checkup import examine
-from ocrsite.ml.health.findings import Fault
+from ocrsite.ml.health.findings import Fault, as_arrays, from_arrays
 from ocrsite.ml.health.lookalikes import find_lookalikes
 from ocrsite.ml.readers import read_dataset
 from ocrsite.ml.sample import mnist_sample
@@ -78,7 +76,7 @@ def test_a_fix_can_be_limited_to_some_images(faulty, findings):
 
 
 def test_findings_survive_storage(faulty, findings):
-    loaded = stored.load(io.BytesIO(stored.dumps(findings)))
+    loaded = from_arrays(as_arrays(findings))
     assert all(loaded[fault].fix(faulty) == findings[fault].fix(faulty) for fault in Fault)
 
 
