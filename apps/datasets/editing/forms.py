@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import UploadedFile
 from apps.datasets.models import DatasetVersion
 from ocrsite.ml.arrays import Pixels
 from ocrsite.ml.errors import InputError
+from ocrsite.ml.readers.fitting import fit_image
 from ocrsite.ml.readers.limits import MOST_CLASS_NAME_LENGTH, MOST_IMAGE_FILE_BYTES
 
 
@@ -67,8 +68,6 @@ class AddImagesForm(forms.Form):
 
 
 def _fitted(file: UploadedFile, version: DatasetVersion) -> Pixels:
-    from ocrsite.ml.readers.fitting import fit_image
-
     if (file.size or 0) > MOST_IMAGE_FILE_BYTES:
         raise InputError(f"This is over the limit of {MOST_IMAGE_FILE_BYTES // 2**20} MiB.")
     return fit_image(file.read(), version.height, version.width)
