@@ -1,6 +1,8 @@
 from django.db import models
 from django.urls import reverse
 
+from apps.datasets.editing.models import DraftStep, SavedEdit  # noqa: F401
+from apps.datasets.health.models import Checkup  # noqa: F401
 from apps.teams.models import TeamOwned
 from ocrsite.ml.dataset import DataSize, Split
 

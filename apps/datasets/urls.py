@@ -1,4 +1,8 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
 app_name = "datasets"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", include("apps.datasets.importing.urls")),
+    path("", include("apps.datasets.explore.urls")),
+    path("", include("apps.datasets.editing.urls")),
+]

@@ -51,11 +51,12 @@ def version_add(
 
 def version_open(version: DatasetVersion) -> Dataset:
     """The version's images, memory-mapped. The arrays are shared, so never write to them."""
-    return _open(version.pixels.name, version.index.name, tuple(version.classes))
+    return stored_open(version.pixels.name, version.index.name, tuple(version.classes))
 
 
 @lru_cache(maxsize=8)
-def _open(pixels: str, index: str, classes: tuple[str, ...]) -> Dataset:
+def stored_open(pixels: str, index: str, classes: tuple[str, ...]) -> Dataset:
+    """What `version_store` wrote under these two names, whether or not it is a version yet."""
     arrays = arrays_load(index)
     images = np.load(file_path(pixels), mmap_mode="r")
     data = Dataset(images, arrays["labels"], arrays["split"], classes)

@@ -61,17 +61,11 @@ class Data:
 
     def read(self, *, quiet: bool = False) -> "Reading":
         """Read the data, noting on standard error what was assumed and skipped."""
-        from pydantic import ValidationError
-
         from ocrsite.ml.readers import ReadOptions, read_dataset
 
         given = {key: value for key, value in vars(self).items() if key in ReadOptions.model_fields}
-        try:
-            options = ReadOptions(**given, class_names=dict(map(_renaming, self.class_name or [])))
-        except ValidationError as error:
-            problem = error.errors()[0]
-            flag = str(problem["loc"][0]).replace("_", "-")
-            raise InputError(f"--{flag}: {problem['msg'].removeprefix('Value error, ')}.") from None
+        class_names = dict(map(_renaming, self.class_name or []))
+        options = ReadOptions.checked(given | {"class_names": class_names})
         with progress_bar("Reading") as report:
             reading = read_dataset(self.paths, options, report)
         if not quiet:

@@ -29,7 +29,7 @@ def inspect(data: Data, as_json: AsJson = False) -> None:
                 "class_counts": counts.sum(axis=1).tolist(),
                 "splits": {name: int(column.sum()) for name, column in splits.items()},
                 "skipped": [asdict(item) for item in reading.skipped],
-                "assumptions": reading.assumptions,
+                "assumptions": reading.assumptions + reading.split_notes(),
             }
         )
         return
@@ -37,4 +37,4 @@ def inspect(data: Data, as_json: AsJson = False) -> None:
     rows = [*zip(dataset.classes, *splits.values(), strict=True)]
     rows.append(("all", *(column.sum() for column in splits.values())))
     print_table(rows, header=("class", *splits))
-    print("", *notes(reading), sep="\n")
+    print("", *reading.split_notes(), *notes(reading), sep="\n")

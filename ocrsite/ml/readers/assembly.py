@@ -12,7 +12,7 @@ from ocrsite.ml.dataset import Dataset, Split
 from ocrsite.ml.errors import InputError
 from ocrsite.ml.readers import limits
 from ocrsite.ml.readers.buffers import compacted, drain
-from ocrsite.ml.readers.class_names import in_class_order, names_in, tidy_name
+from ocrsite.ml.readers.class_names import in_class_order, names_in, renamed, tidy_name
 from ocrsite.ml.readers.context import Context
 from ocrsite.ml.readers.findings import Part
 from ocrsite.ml.readers.selection import Selection
@@ -38,12 +38,11 @@ def assemble(selection: Selection, context: Context) -> tuple[Dataset, bool]:
 
     is_export = selection.classes is not None
     if context.options.resplit or not (is_export or (split > Split.TRAIN).any()):
-        context.assume("A fifth of each class is set aside for testing, with copies on one side.")
         dataset, brought_test_split = with_own_split(dataset), False
     else:
         dataset = dataset if is_export else _with_test_split(dataset, split, context)
         brought_test_split = bool((dataset.split == Split.TEST).any())
-    _note_missing_classes(dataset, context)
+    dataset = renamed(dataset, context.options.class_names)
     return dataset, brought_test_split
 
 
@@ -77,13 +76,10 @@ def _classes(selection: Selection, context: Context) -> tuple[Integers, tuple[st
             f"The labels give {len(labels):,} classes, over the limit of {limits.MOST_CLASSES:,}. "
             f"Check which column or part of the file name holds the label."
         )
-    read = {label: tidy_name(name) for label, name in _names(labels, selection, context).items()}
-    renamed = context.options.class_names
-    if unknown := renamed.keys() - read.values():
-        raise InputError(f"There is no class “{min(unknown)}” to rename.")
-    names = {label: tidy_name(renamed.get(name, "")) or name or "�" for label, name in read.items()}
+    read = _names(labels, selection, context)
+    names = {label: tidy_name(name) or "�" for label, name in read.items()}
     classes = list(dict.fromkeys(names.values()))
-    if selection.classes is None or classes != selection.classes:
+    if classes != selection.classes:
         classes = in_class_order(classes)
     number_of = {name: number for number, name in enumerate(classes)}
     numbers = {cell: number_of[names[label]] for cell, label in found.items()}
@@ -117,15 +113,6 @@ def _with_test_split(dataset: Dataset, split: NDArray[np.int8], context: Context
     context.assume("There is no test split, so the validation images serve as one.")
     is_test = split == Split.VALIDATION
     return replace(dataset, split=np.where(is_test, Split.TEST, Split.TRAIN).astype(np.uint8))
-
-
-def _note_missing_classes(dataset: Dataset, context: Context) -> None:
-    counts = dataset.counts()
-    for side, lack in ((Split.TRAIN, "training images"), (Split.TEST, "test images")):
-        lacking = [dataset.classes[number] for number in np.flatnonzero(counts[:, side] == 0)]
-        if 0 < len(lacking) < len(dataset.classes):
-            more = f" and {len(lacking) - 10:,} more" if len(lacking) > 10 else ""
-            context.assume(f"These classes have no {lack}: {', '.join(lacking[:10])}{more}.")
 
 
 def _nothing_found(context: Context) -> InputError:

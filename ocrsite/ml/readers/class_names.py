@@ -3,10 +3,13 @@
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
+import numpy as np
 from natsort import natsorted
 
+from ocrsite.ml.dataset import Dataset
 from ocrsite.ml.errors import InputError
 from ocrsite.ml.readers.findings import Array, Sheet
 from ocrsite.ml.readers.limits import MOST_CLASS_NAME_LENGTH, MOST_CLASSES
@@ -30,6 +33,18 @@ def tidy_name(name: str) -> str:
 def in_class_order(names: Iterable[str]) -> list[str]:
     """1, 2, 10, then A to Z, then a to z."""
     return natsorted(sorted(names))
+
+
+def renamed(dataset: Dataset, new_names: Mapping[str, str]) -> Dataset:
+    """Classes that are given one name become one class."""
+    if not new_names:
+        return dataset
+    if unknown := new_names.keys() - set(dataset.classes):
+        raise InputError(f"There is no class “{min(unknown)}” to rename.")
+    names = [tidy_name(new_names.get(name, "")) or name for name in dataset.classes]
+    classes = {name: number for number, name in enumerate(in_class_order(set(names)))}
+    numbers = np.array([classes[name] for name in names], np.int64)
+    return replace(dataset, labels=numbers[dataset.labels], classes=tuple(classes))
 
 
 def as_sheet(array: Array) -> Sheet | None:

@@ -85,12 +85,22 @@ class File:
             return stream.read(most_bytes)
 
 
+@dataclass(frozen=True)
+class Bundle:
+    """An archive that only carries an upload's files, so that its own name means nothing."""
+
+    path: Path
+
+
 @contextmanager
-def listing(paths: Sequence[Path], context: Context) -> Iterator[list[File]]:
-    """Every file under `paths`, less the hidden ones, readable until the block ends."""
+def listing(source: Sequence[Path] | Bundle, context: Context) -> Iterator[list[File]]:
+    """Every file in `source`, less the hidden ones, readable until the block ends."""
     with ExitStack() as stack:
         lister = _Lister(context, stack)
-        yield [file for given in _on_disk(paths) for file in lister.expand(given)]
+        if isinstance(source, Bundle):
+            yield lister.expand(File("", source.path.stat().st_size, _open_on_disk, source.path))
+        else:
+            yield [file for given in _on_disk(source) for file in lister.expand(given)]
 
 
 def _on_disk(paths: Sequence[Path]) -> Iterator[File]:
@@ -127,7 +137,7 @@ def _tidy(name: str) -> str:
         # macOS decomposes й and が; bytes that are no text at all come as lone surrogates.
         name = name.encode(errors="surrogateescape").decode(errors="backslashreplace")
         name = unicodedata.normalize("NFC", name)
-    return re.sub(r"/(?:\.{0,2}/)+", "/", name)
+    return re.sub(r"/(?:\.{0,2}/)+", "/", name).lstrip("/")
 
 
 class _Lister:
@@ -143,7 +153,8 @@ class _Lister:
     def expand(self, file: File, depth: int = 0) -> list[File]:
         """The file itself or, if it is an archive, everything inside it."""
         self._count(files=1)
-        if (self.context.options.only or "") not in file.name and not _ARCHIVE.search(file.name):
+        only = self.context.options.only or ""
+        if file.name and only not in file.name and not _ARCHIVE.search(file.name):
             return []
         if file.suffix in IMAGE_SUFFIXES or file.suffix in _DOCUMENTS:
             return [file]
@@ -198,7 +209,9 @@ class _Lister:
         if doubtful:
             parts = {part: None for name in doubtful.values() for part in name.split(b"/")}
             sample = b" ".join(part for part in parts if not part.isascii())
-            encoding = encoding_of(sample, ZIP_CODE_PAGES, file.name, self.context)
+            encoding = encoding_of(
+                sample, ZIP_CODE_PAGES, f"The list of names in {file.name}", self.context
+            )
             for place, name in doubtful.items():
                 names[place] = name.decode(encoding, "backslashreplace")
         return [name.replace("\\", "/") for name in names]
@@ -222,7 +235,7 @@ class _Lister:
     def _unpacked(
         self, file: File, name: str, decompressor: Callable[[IO[bytes]], Any] | None = None
     ) -> File:
-        if file.opener == self._open_unpacked and not decompressor:
+        if isinstance(file.opener, partial) and not decompressor:
             return file
         start = end = self.scratch.seek(0, os.SEEK_END)
         with file.open() as packed:
@@ -231,10 +244,7 @@ class _Lister:
                 self._count(unpacked_bytes=len(block))
                 self.scratch.seek(end)
                 end += self.scratch.write(block)
-        return File(name, end - start, self._open_unpacked, (start, end - start))
-
-    def _open_unpacked(self, span: tuple[int, int]) -> IO[bytes]:
-        return _open_part(self.scratch, span)
+        return File(name, end - start, partial(_open_part, self.scratch), (start, end - start))
 
     def _count(self, *, files: int = 0, unpacked_bytes: int = 0, ahead: int = 0) -> None:
         self.files += files

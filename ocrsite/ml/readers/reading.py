@@ -10,7 +10,7 @@ from ocrsite.ml.dataset import Dataset, Split
 from ocrsite.ml.errors import InputError
 from ocrsite.ml.readers.assembly import assemble, with_own_split
 from ocrsite.ml.readers.context import Context, Skipped
-from ocrsite.ml.readers.files import listing
+from ocrsite.ml.readers.files import Bundle, listing
 from ocrsite.ml.readers.findings import Finding
 from ocrsite.ml.readers.formats import read_file
 from ocrsite.ml.readers.options import ReadOptions
@@ -28,6 +28,22 @@ class Reading:
     chosen: dict[str, str | int | bool]
     choices: dict[str, dict[str, str]]
 
+    @property
+    def is_all_test(self) -> bool:
+        return bool(np.all(self.dataset.split == Split.TEST))
+
+    def split_notes(self) -> list[str]:
+        """What to know about the split that `for_training` gives."""
+        notes = ["Every image is marked as a test image."] if self.is_all_test else []
+        if self.is_all_test or not self.brought_test_split:
+            notes.append("A fifth of each class is set aside for testing, copies together.")
+        counts, classes = self.for_training().counts(), self.dataset.classes
+        for side, lack in ((Split.TRAIN, "training images"), (Split.TEST, "test images")):
+            if lacking := [classes[number] for number in np.flatnonzero(counts[:, side] == 0)]:
+                more = f" and {len(lacking) - 10:,} more" if len(lacking) > 10 else ""
+                notes.append(f"These classes have no {lack}: {', '.join(lacking[:10])}{more}.")
+        return notes
+
     def require_two_classes(self) -> None:
         if len(self.dataset.classes) < 2:
             raise InputError(
@@ -38,9 +54,7 @@ class Reading:
     def for_training(self) -> Dataset:
         """The dataset, split afresh if it is all test images; raise if it has only one class."""
         self.require_two_classes()
-        if np.all(self.dataset.split == Split.TEST):
-            return with_own_split(self.dataset)
-        return self.dataset
+        return with_own_split(self.dataset) if self.is_all_test else self.dataset
 
     def for_scoring(self) -> Dataset:
         """The test split if the data brought one, otherwise every image; all marked as test."""
@@ -51,7 +65,7 @@ class Reading:
 
 
 def read_dataset(
-    paths: Sequence[Path],
+    source: Sequence[Path] | Bundle,
     options: ReadOptions | None = None,
     report: Callable[[float], None] = lambda fraction: None,
 ) -> Reading:
@@ -61,7 +75,7 @@ def read_dataset(
     """
     context = Context(options or ReadOptions(), report)
     findings: list[Finding] = []
-    with listing(paths, context) as files:
+    with listing(source, context) as files:
         context.total_bytes += sum(file.size for file in files)
         for file in files:
             with context.skipping(file.name):

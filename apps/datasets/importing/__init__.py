@@ -1,0 +1,1 @@
+"""From an upload or the catalogue, through a preview, to a dataset."""
