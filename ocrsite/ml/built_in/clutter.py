@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import product
 
 import cv2
 import numpy as np
@@ -12,14 +13,14 @@ from torch import nn
 
 from ocrsite.ml.arrays import Floats, Integers, Mask
 from ocrsite.ml.images.clutter import Network, describe, in_context, logits
-from ocrsite.ml.images.ink import Layer, layers, square
+from ocrsite.ml.images.ink import Layer, square, views
 from ocrsite.ml.synthetic.page import Hand
 from ocrsite.ml.synthetic.pen import STYLES
 from ocrsite.ml.synthetic.scenes import Scene, photograph, random_text, random_troubles
 
 SCENES = 2400
 _LEAST_SIDE_PX = 12
-_STEPS = 3000
+_STEPS = 6000
 _BATCH = 512
 
 
@@ -48,7 +49,8 @@ def training_scene(seed: int, hand: Hand) -> Scene:
 
 def lessons(scene: Scene) -> list[Lesson]:
     """A mark is writing if it lies on a character that no other layer shows much more of."""
-    found = [layer for layer in layers(scene.photo) if len(layer.marks)]
+    tries = product(views(scene.photo), (False, True))
+    found = [layer for view, light_ink in tries for layer in view.layers(light_ink)]
     compared = [_compare(layer, scene) for layer in found]
     best = np.max([shown * np.isin(range(len(shown)), on) for shown, on in compared] or 0, axis=0)
     return [
@@ -89,7 +91,9 @@ def _compare(layer: Layer, scene: Scene) -> tuple[Floats, Integers]:
     under = _sampled(near_owners, where, layer.shade.shape)
     owner = np.zeros(len(layer.marks), np.int64)
     owner[which[under > 0]] = under[under > 0]
-    on_ink = np.bincount(which, under > 0) > 0.8 * layer.marks.areas
+    # Going by the outline, a hairline that hangs from a thick character counts by its length.
+    outline = cv2.erode(layer.mask, square(3), borderValue=0).ravel()[where] == 0
+    on_ink = np.bincount(which, outline & (under > 0)) > 0.85 * np.bincount(which, outline)
     return shown * (scene.side_px * zoom >= _LEAST_SIDE_PX), owner * on_ink
 
 
@@ -105,7 +109,7 @@ def _fit(features: Floats, truth: Mask, shares: Floats) -> Network:
     chosen = rng.choice(len(truth), (_STEPS, _BATCH), p=shares / shares.sum(dtype=np.float64))
     mean, spread = features[chosen[:50]].mean(axis=(0, 1)), features[chosen[:50]].std(axis=(0, 1))
     spread += 0.01
-    linears = [nn.Linear(len(mean), 64), nn.Linear(64, 32), nn.Linear(32, 1)]
+    linears = [nn.Linear(len(mean), 96), nn.Linear(96, 32), nn.Linear(32, 1)]
     network = nn.Sequential(linears[0], nn.ReLU(), linears[1], nn.ReLU(), linears[2])
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, total_steps=_STEPS)

@@ -20,7 +20,7 @@ STAGES = ("alone", "beside")
 Network = list[tuple[Floats, Floats]]
 """The weights and biases of each layer, with a ReLU between them."""
 
-_MOST_POINTS = 60_000
+_MOST_POINTS = 30_000
 _GRID = np.linspace(-1, 1, 10)
 _RIM = np.maximum(*np.abs(np.meshgrid(_GRID, _GRID))).ravel() == 1
 
@@ -71,13 +71,15 @@ def describe(layer: Layer) -> Floats:
         inside["contrast_spread"] / contrast + 0.02,
         (inside["ridge"] + 1) / contrast,
         inside["near_border"] + 0.02,
+        inside["near_ruling"] + 0.02,
+        inside["faint"] + 0.05,
         np.min(touches, axis=0) / side + 0.02,
         np.full(len(marks), len(marks)),
         np.full(len(marks), frame),
     ]
     flags = [
         np.sum(np.less(touches, 2), axis=0),
-        *np.outer([layer.light_ink, layer.unruled], side > 0),
+        *np.outer([layer.light_ink, layer.rulings is not None], side > 0),
     ]
     around = [_around(layer, reach, inside["paper"], depth, contrast) for reach in (0.65, 1.6)]
     return np.vstack([np.log(ratios), flags, inside["level"], *around], dtype=np.float32).T
@@ -126,8 +128,7 @@ def _inside(layer: Layer) -> dict[str, NDArray[np.float64]]:
     """Averages over each mark's own pixels, or over a sample of them if there are many."""
     where, which = layer.marks.pixels
     if len(where) > _MOST_POINTS:
-        kept = np.random.default_rng(0).integers(len(where), size=_MOST_POINTS)
-        kept.sort()
+        kept = np.sort(np.random.default_rng(0).integers(len(where), size=_MOST_POINTS))
         where, which = where[kept], which[kept]
     height, width = layer.shade.shape
     y, x = np.divmod(where, width)
@@ -144,19 +145,24 @@ def _inside(layer: Layer) -> dict[str, NDArray[np.float64]]:
     bare = neighbours(layer.mask, 1) == 0
     sideways, upright = bare[:2].sum(axis=0), bare[2:].sum(axis=0)
     outline = np.hypot(sideways, upright)
+    count = len(layer.marks)
+    contrast, strongest = here(layer.contrast), np.zeros(count, np.float32)
+    np.maximum.at(strongest, which, contrast)
+    rulings = np.zeros_like(layer.mask) if layer.rulings is None else layer.rulings
     values = {
-        "contrast": (contrast := here(layer.contrast)),
+        "contrast": contrast,
         "square": contrast**2,
         "ridge": here(layer.ridge),
         "paper": (paper := here(layer.paper)),
         "depth": paper - here(layer.shade),
         "outline": outline,
+        "near_ruling": neighbours(rulings, 3).max(axis=0) > 0,
+        "faint": contrast < 0.5 * strongest[which],
         "level": upright - sideways,
         "slope": np.ptp(neighbours(layer.shade, 1), axis=0) * outline,
         "paper_step": np.ptp(neighbours(layer.paper, 6), axis=0),
         "near_border": np.minimum(np.minimum(x, width - 1 - x), np.minimum(y, height - 1 - y)) < 4,
     }
-    count = len(layer.marks)
     sizes = np.maximum(np.bincount(which, minlength=count), 1)
     means = {name: np.bincount(which, value, count) / sizes for name, value in values.items()}
     means["level"] /= means["outline"] + 0.01

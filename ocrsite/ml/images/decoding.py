@@ -60,8 +60,16 @@ def shrink(pixels: Pixels, most_side_px: int) -> Pixels:
     scale = most_side_px / max(height, width)
     if scale >= 1:
         return pixels
-    size = (max(1, round(width * scale)), max(1, round(height * scale)))
-    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+    return resized(pixels, max(1, round(width * scale)), max(1, round(height * scale)))
+
+
+def resized(pixels: Pixels, width: int, height: int) -> Pixels:
+    """Halving and then interpolating averages as well as `INTER_AREA`, and much sooner."""
+    while pixels.shape[1] > 1.7 * width and pixels.shape[0] > 1.7 * height:
+        even = pixels[: len(pixels) & ~1, : pixels.shape[1] & ~1]
+        pixels = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    method = cv2.INTER_CUBIC if width > 1.2 * pixels.shape[1] else cv2.INTER_LINEAR
+    return cv2.resize(pixels, (width, height), interpolation=method)
 
 
 def encode(pixels: Pixels) -> tuple[bytes, str]:

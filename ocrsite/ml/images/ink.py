@@ -7,15 +7,17 @@ nor their polarity is known, so this is done both ways at several sizes. Each tr
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from typing import Self
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from ocrsite.ml.arrays import Integers, Pixels
-from ocrsite.ml.images.rulings import without_rulings
+from ocrsite.ml.images.decoding import resized
+from ocrsite.ml.images.rulings import find_rulings, remove_rulings
 
 SIZES = ((1300, 21), (560, 21), (230, 25), (84, 65))
 """The side of a square of each layer's area, and that of its kernel."""
@@ -24,7 +26,7 @@ _LEAST_CONTRAST = 13
 _RIDGE_SHARE = 0.42
 _DARKNESS_GUARD = 24
 _LEAST_MARK_PX = 4
-_MOST_MARKS = 6000
+_MOST_MARKS = 3000
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +41,8 @@ class Layer:
     noise: float
     light_ink: bool
     kernel_px: int
-    unruled: bool = False
+    rulings: Pixels | None = None
+    """The lines that have been taken out of `contrast`."""
 
     @cached_property
     def ridge(self) -> Pixels:
@@ -55,11 +58,7 @@ class Layer:
 
     @cached_property
     def marks(self) -> "Marks":
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(self.mask, connectivity=8)
-        areas = np.where(stats[:, 2:4].max(axis=1) >= _LEAST_MARK_PX, stats[:, 4], 0)
-        areas[0] = 0
-        numbers = np.argsort(-areas)[: min(np.count_nonzero(areas), _MOST_MARKS)]
-        return Marks(labels, numbers, stats[numbers, :4].astype(np.int64), areas[numbers])
+        return Marks.of(self.mask)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,46 +70,69 @@ class Marks:
     boxes: Integers
     """(N, 4): left, top, width and height."""
     areas: Integers
+    pixels: tuple[Integers, Integers]
+    """The flat index of each pixel of a mark, and which mark it is in."""
 
     def __len__(self) -> int:
         return len(self.numbers)
 
-    @cached_property
-    def pixels(self) -> tuple[Integers, Integers]:
-        """The flat index of each pixel of a mark, and which mark it is in."""
-        index = np.full(self.labels.max() + 1, -1)
-        index[self.numbers] = np.arange(len(self))
-        where = np.flatnonzero(self.labels > 0)
-        which = index[self.labels.ravel()[where]]
-        return where[which >= 0], which[which >= 0]
+    @classmethod
+    def of(cls, mask: Pixels) -> Self:
+        # OpenCV's own statistics visit every pixel, and nearly all of them are paper.
+        count, labels = cv2.connectedComponents(mask)
+        where = np.flatnonzero(mask > 0)
+        owners = labels.ravel()[where].astype(np.int64)
+        first, last = np.full((2, count), mask.size), np.zeros((2, count), np.int64)
+        for axis, places in enumerate(np.divmod(where, mask.shape[1])[::-1]):
+            np.minimum.at(first[axis], owners, places)
+            np.maximum.at(last[axis], owners, places)
+        boxes = np.vstack([first, last - first + 1]).T
+        areas = np.bincount(owners, minlength=count) * (boxes[:, 2:].max(axis=1) >= _LEAST_MARK_PX)
+        numbers = np.argsort(-areas)[: min(np.count_nonzero(areas), _MOST_MARKS)]
+        index = np.full(count, -1)
+        index[numbers] = np.arange(len(numbers))
+        which = index[owners]
+        pixels = where[which >= 0], which[which >= 0]
+        return cls(labels, numbers, boxes[numbers], areas[numbers], pixels)
 
 
-def layers(photo: Pixels, most_side_px: int = SIZES[0][0]) -> Iterator[Layer]:
-    """Every way of seeing ink in a grey or RGB photo, at sizes up to `most_side_px`."""
-    height, width = photo.shape[:2]
-    side_px = min(max(math.sqrt(height * width), SIZES[-2][0]), most_side_px)
-    for (size_px, kernel_px), (next_px, _) in zip(SIZES, [*SIZES[1:], (0, 0)], strict=True):
-        if side_px > 1.2 * next_px:
-            scale = min(size_px, side_px) / math.sqrt(height * width)
-            photo = resized(photo, max(2, round(width * scale)), max(2, round(height * scale)))
-            for light_ink in (False, True):
-                layer = _layer(_shade(photo, light_ink), light_ink, kernel_px)
+@dataclass(frozen=True, eq=False)
+class View:
+    """The photo at one of the `SIZES`."""
+
+    photo: Pixels
+    kernel_px: int
+
+    @property
+    def is_large(self) -> bool:
+        return self.photo.shape[0] * self.photo.shape[1] > 300**2
+
+    def layers(self, light_ink: bool) -> Iterator[Layer]:
+        """The ink of one polarity, and again without any rulings; only layers that have marks."""
+        layer = _layer(_shade(self.photo, light_ink), light_ink, self.kernel_px)
+        if not len(layer.marks):
+            return
+        yield layer
+        if (rulings := find_rulings(layer.contrast, layer.mask)) is not None:
+            layer = replace(
+                layer, contrast=remove_rulings(layer.contrast, rulings), rulings=rulings
+            )
+            if len(layer.marks):
                 yield layer
-                if (contrast := without_rulings(layer.contrast, layer.mask)) is not None:
-                    yield Layer(
-                        layer.shade, layer.paper, contrast, layer.noise, light_ink, kernel_px, True
-                    )
 
 
-def resized(image: Pixels, width: int, height: int) -> Pixels:
-    """Halving and then interpolating averages as well as `INTER_AREA`, and much sooner."""
-    while image.shape[1] > 1.7 * width and image.shape[0] > 1.7 * height:
-        even = image[: len(image) & ~1, : image.shape[1] & ~1]
-        image = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    larger = width > 1.2 * image.shape[1]
-    return cv2.resize(
-        image, (width, height), interpolation=cv2.INTER_CUBIC if larger else cv2.INTER_LINEAR
-    )
+def views(photo: Pixels) -> list[View]:
+    """A grey or RGB photo at each size that adds detail to the one before, the smallest first."""
+    height, width = photo.shape[:2]
+    own_px = math.sqrt(height * width)
+    largest_px = max(own_px, SIZES[-2][0])
+    found = []
+    for (size_px, kernel_px), (next_px, _) in zip(SIZES, [*SIZES[1:], (0, 0)], strict=True):
+        if largest_px > 1.2 * next_px:
+            scale = min(size_px, largest_px) / own_px
+            photo = resized(photo, max(2, round(width * scale)), max(2, round(height * scale)))
+            found.append(View(photo, kernel_px))
+    return found[::-1]
 
 
 def square(side_px: int) -> Pixels:
@@ -120,7 +142,7 @@ def square(side_px: int) -> Pixels:
 def _shade(photo: Pixels, light_ink: bool) -> Pixels:
     """Brightness, mixed with the most extreme channel so that yellow on white shows too."""
     if photo.ndim == 3:
-        extreme = (np.maximum if light_ink else np.minimum).reduce(cv2.split(photo))
+        extreme = reduce(cv2.max if light_ink else cv2.min, cv2.split(photo))
         photo = cv2.addWeighted(cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY), 0.7, extreme, 0.3, 0)
     return ~photo if light_ink else photo
 

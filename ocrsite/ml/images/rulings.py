@@ -1,4 +1,4 @@
-"""Taking the lines of ruled and squared paper out from under the writing."""
+"""Taking the lines of ruled and squared paper, boxes and underlines out from under the writing."""
 
 import cv2
 import numpy as np
@@ -6,70 +6,82 @@ from numpy.typing import NDArray
 
 from ocrsite.ml.arrays import Pixels
 
+Segments = NDArray[np.float64]
+"""(N, 2, 2): two ends, each as (x, y)."""
+
 _LEAST_SIDE_PX = 150
 _SEARCH_SIDE_PX = 800
 _MOST_POINTS = 45_000
-_LEAST_SLENDERNESS = 22
-_ALONG = np.linspace(0.02, 0.98, 40)[:, None]
-_ACROSS_PX = np.arange(-7, 8)[:, None, None]
+_MOST_SEGMENTS = 600
+_LEAST_SLENDERNESS = 24
+_ACROSS_PX = np.arange(-7, 8)
 
 
-def without_rulings(contrast: Pixels, mask: Pixels) -> Pixels | None:
-    """The contrast with long, thin, straight lines removed, or None if it has none.
+def find_rulings(contrast: Pixels, mask: Pixels) -> Pixels | None:
+    """Long, thin, straight lines drawn a little wider and stronger than they are, or None.
 
-    The strokes of a large character can be such lines too, so the caller keeps both readings.
+    The strokes of a large character can be such lines too, so removing them is only a guess.
     """
     if max(contrast.shape) < _LEAST_SIDE_PX or not len(segments := _segments(contrast, mask)):
         return None
-    levels, widths = _profiles(contrast, segments)
+    cuts = _cuts(contrast, segments, np.linspace(0.02, 0.98, 24), _ACROSS_PX)
+    peaks = cuts[:, 5:-5].max(axis=1)
+    levels = np.quantile(peaks, 0.55, axis=1)
+    widths = np.quantile((cuts > peaks[:, None] / 2).sum(axis=1), 0.4, axis=1)
+    segments = _extended(contrast, segments, levels)
     lengths = np.hypot(*(segments[:, 1] - segments[:, 0]).T)
-    lines = np.flatnonzero(lengths > _LEAST_SLENDERNESS * widths)
-    if not len(lines):
-        return None
-    band = np.zeros_like(contrast)
+    lines = np.flatnonzero(lengths > np.maximum(_LEAST_SLENDERNESS * widths, max(mask.shape) / 5))
+    rulings = np.zeros_like(contrast)
     for line in lines[np.argsort(levels[lines])]:
-        # A line is found piecemeal, and goes on past each piece's ends.
-        start, end = segments[line]
-        ends = np.rint([start - (end - start) * 0.08, end + (end - start) * 0.08]).astype(np.int32)
-        cv2.polylines(band, [ends], False, min(1.3 * levels[line] + 5, 255), int(widths[line]) + 4)
-    remains = cv2.subtract(contrast, band)
+        ends, level = np.rint(segments[line]).astype(np.int32), min(1.25 * levels[line] + 5, 255)
+        cv2.polylines(rulings, [ends], False, level, int(widths[line]) + 4)
+    return rulings if len(lines) else None
+
+
+def remove_rulings(contrast: Pixels, rulings: Pixels) -> Pixels:
+    remains = cv2.dilate(cv2.subtract(contrast, rulings), np.ones((3, 3)))
     # A stroke that crosses a line is there on both sides of it, so closing puts it back.
-    reach = np.ones((int(np.median(widths[lines])) + 8 | 1,) * 2, np.uint8)
-    spread = cv2.morphologyEx(cv2.dilate(remains, np.ones((3, 3))), cv2.MORPH_CLOSE, reach)
+    spread = cv2.morphologyEx(remains, cv2.MORPH_CLOSE, np.ones((11, 11)))
     return cv2.min(contrast, cv2.add(spread, spread))
 
 
-def _segments(contrast: Pixels, mask: Pixels) -> NDArray[np.float64]:
-    """(N, 2, 2): the ends, as (x, y), of straight runs along the middle of what is inked."""
+def _segments(contrast: Pixels, mask: Pixels) -> Segments:
+    """Straight runs along the middle of what is inked, near to level or to upright."""
     step = -(-max(contrast.shape) // _SEARCH_SIDE_PX)
     if step > 1:
-        contrast, mask = (
-            cv2.dilate(i, np.ones((step, step)))[::step, ::step] for i in (contrast, mask)
-        )
-    smooth = cv2.GaussianBlur(contrast, (5, 5), 0)
-    length_px = round(0.2 * max(contrast.shape))
-    found = []
-    for across in ((5, 1), (1, 5)):
-        crest = cv2.compare(smooth, cv2.dilate(smooth, np.ones(across)), cv2.CMP_GE) & mask
+        block = np.ones((step, step))
+        contrast, mask = (cv2.dilate(image, block)[::step, ::step] for image in (contrast, mask))
+    length_px = round(0.12 * max(contrast.shape))
+    run_px = length_px // 4 | 1
+    smooth, found = cv2.GaussianBlur(contrast, (5, 5), 0), []
+    for across, along in (((5, 1), (1, run_px)), ((1, 5), (run_px, 1))):
         # Only what runs on for a while can be part of a line; this leaves out most writing.
-        run = (1, length_px // 6) if across[0] > 1 else (length_px // 6, 1)
-        crest &= cv2.morphologyEx(cv2.dilate(mask, np.ones(across)), cv2.MORPH_OPEN, np.ones(run))
+        long = cv2.morphologyEx(cv2.dilate(mask, np.ones(across)), cv2.MORPH_OPEN, np.ones(along))
+        crest = cv2.compare(smooth, cv2.dilate(smooth, np.ones(across)), cv2.CMP_GE) & mask & long
         if length_px <= cv2.countNonZero(crest) <= _MOST_POINTS:
-            ends = cv2.HoughLinesP(
-                crest, 1.5, np.pi / 180, length_px // 3, None, length_px, length_px // 6
-            )
+            ends = cv2.HoughLinesP(crest, 1, np.pi / 180, length_px // 2, None, length_px, run_px)
             found += [] if ends is None else list(ends.reshape(-1, 2, 2))
-    return np.array(found, np.float64) * step - (step - 1) / 2
+    return np.array(found[:_MOST_SEGMENTS], np.float64) * step - (step - 1) / 2
 
 
-def _profiles(
-    contrast: Pixels, segments: NDArray[np.float64]
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Each segment's usual contrast and width, from cuts across it."""
-    start, run = segments[:, None, None, 0], (segments[:, 1] - segments[:, 0])[:, None, None]
+def _extended(contrast: Pixels, segments: Segments, levels: NDArray[np.float64]) -> Segments:
+    """A line is found piecemeal: follow each piece both ways for as long as the ink goes on."""
+    onward = np.linspace(0, 1, 41) ** 1.5 * 2.5
+    ends = []
+    for pointing in (segments[:, ::-1], segments):
+        inked = _cuts(contrast, pointing, 1 + onward, _ACROSS_PX[5:-5]).max(axis=1)
+        reached = np.cumprod(inked > 0.45 * levels[:, None], axis=1)[:, 1:].sum(axis=1)
+        beyond = onward[np.minimum(reached + 1, len(onward) - 1), None]
+        ends.append(pointing[:, 1] + (pointing[:, 1] - pointing[:, 0]) * beyond)
+    return np.stack(ends, axis=1)
+
+
+def _cuts(
+    contrast: Pixels, segments: Segments, along: NDArray[np.float64], across_px: NDArray[np.int64]
+) -> Pixels:
+    """(N, across, along): the contrast around each segment, which runs from 0 to 1; 0 outside."""
+    start, run = (each[:, None, None] for each in (segments[:, 0], np.diff(segments, axis=1)[:, 0]))
     normal = run[..., ::-1] * (1, -1) / np.linalg.norm(run, axis=-1, keepdims=True)
-    x, y = np.moveaxis(np.rint(start + run * _ALONG + normal * _ACROSS_PX).astype(int), -1, 0)
-    cuts = contrast[y.clip(0, len(contrast) - 1), x.clip(0, contrast.shape[1] - 1)]
-    peaks = cuts[:, 5:-5].max(axis=1)
-    widths = (cuts > peaks[:, None] / 2).sum(axis=1)
-    return np.quantile(peaks, 0.55, axis=1), np.quantile(widths, 0.4, axis=1)
+    places = (start + run * along[:, None] + normal * across_px[:, None, None]).astype(np.float32)
+    values = cv2.remap(contrast, places.reshape(len(segments), -1, 2), None, cv2.INTER_NEAREST)
+    return values.reshape(places.shape[:3])

@@ -1,6 +1,8 @@
 """Finding the writing in a photo, whatever its script."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -8,14 +10,14 @@ from ocrsite.ml.arrays import Floats, Pixels
 from ocrsite.ml.errors import InputError
 from ocrsite.ml.form import Form, fit_character
 from ocrsite.ml.images import clutter
-from ocrsite.ml.images.ink import SIZES, Layer, layers
+from ocrsite.ml.images.ink import Layer, views
 from ocrsite.ml.images.pieces import Piece
 
 LEAST_CHANCE = 0.12
 """A mark less likely than this to be writing is not looked at again."""
-MOST_PIECES = 3000
 
-_CHARACTER_SIDE_PX = 560
+_SETTLED = 0.95
+_FINER_BY = 1.05
 _MOST_CHARACTER_GAP = 0.6
 
 
@@ -27,14 +29,47 @@ class Writing:
     shape: tuple[int, ...]
 
 
-def find_writing(photo: Pixels, most_side_px: int = SIZES[0][0]) -> Writing:
+@dataclass(frozen=True, eq=False)
+class _Guess:
+    """A layer, with the chance of each of its marks and how much of the photo each accounts for."""
+
+    layer: Layer
+    chances: Floats
+    weights: Floats
+
+    @classmethod
+    def of(cls, layer: Layer) -> Self:
+        features = clutter.describe(layer)
+        return cls(layer, clutter.chances(features), clutter.weights(features))
+
+    @cached_property
+    def certainty(self) -> float:
+        """The usual chance of the marks that would be read."""
+        belief = self.weights * self.chances
+        return float(belief @ self.chances / (belief.sum() + 1e-9))
+
+    @cached_property
+    def score(self) -> float:
+        return float(self.weights @ self.chances**3)
+
+
+def find_writing(photo: Pixels) -> Writing:
     """The ink of whichever layer of a grey or RGB photo accounts for the most writing."""
-    judged = (_judged(layer) for layer in layers(photo, most_side_px) if len(layer.marks))
-    best = max(judged, key=lambda each: each[0], default=None)
+    best = None
+    for view in views(photo):
+        is_settled = best is not None and best.certainty > _SETTLED
+        polarities = (
+            [best.layer.light_ink] if best and is_settled and view.is_large else [False, True]
+        )
+        guesses = [_Guess.of(layer) for light in polarities for layer in view.layers(light)]
+        finer = max(guesses, key=lambda guess: guess.score, default=None)
+        if finer and (best is None or finer.score > _FINER_BY * best.score):
+            best = finer
+        elif is_settled and view.is_large:
+            break
     if best is None:
         return Writing([], photo.shape[:2])
-    _, layer, chances = best
-    return Writing(_pieces(layer, chances), layer.shade.shape)
+    return Writing(_pieces(best.layer, best.chances), best.layer.shade.shape)
 
 
 def one_character(writing: Writing) -> Piece | None:
@@ -50,8 +85,7 @@ def one_character(writing: Writing) -> Piece | None:
 
 def clean_character(photo: Pixels, side_px: int = 32) -> Pixels:
     """A photo of one character as a dataset holds it: bright on black, cropped and centred."""
-    character = one_character(find_writing(photo, _CHARACTER_SIDE_PX))
-    character = character or one_character(find_writing(photo))
+    character = one_character(find_writing(photo))
     if character is None:
         raise InputError("No character was found in this image.")
     return fit_character(character.image(), Form(height=side_px, width=side_px))
@@ -63,14 +97,8 @@ def _belongs(piece: Piece, whole: Piece) -> bool:
     return piece.distance(whole) < _MOST_CHARACTER_GAP * share**0.5 * whole.side
 
 
-def _judged(layer: Layer) -> tuple[float, Layer, Floats]:
-    features = clutter.describe(layer)
-    chances = clutter.chances(features)
-    return float(clutter.weights(features) @ chances**3), layer, chances
-
-
 def _pieces(layer: Layer, chances: Floats) -> list[Piece]:
-    likely = np.flatnonzero(chances > LEAST_CHANCE)[:MOST_PIECES]
+    likely = np.flatnonzero(chances > LEAST_CHANCE)
     where, which = layer.marks.pixels
     kept = np.flatnonzero(np.isin(which, likely))
     where = where[kept[np.argsort(which[kept], kind="stable")]]

@@ -45,7 +45,7 @@ class Scene:
 
 
 def random_troubles(rng: Generator) -> set[str]:
-    chance = rng.uniform(0, 0.22)
+    chance = rng.uniform(0, 0.2)
     return {str(rng.choice(row)) for row in ALTERNATIVES if rng.random() < chance * len(row)}
 
 
@@ -118,18 +118,23 @@ def _framed(
 def _page(writing: Writing, troubles: Collection[str], rng: Generator, *, blank: bool) -> Floats:
     shape = writing.ink.shape
     paper, pen = _colours(troubles, rng)
-    grain = rng.uniform(0, 0.025) * clouds(shape, rng.uniform(1.5, 6), rng)
+    grain = 0.05 * rng.random() ** 2 * clouds(shape, rng.uniform(1.5, 6), rng)
     photo = tinted(1 + grain, paper)
     strength = rng.uniform(0.3, 0.55) if "faint" in troubles else rng.uniform(0.8, 1.2)
     ink = (writing.ink * np.float32(strength / 255)).clip(0, 1)
+    if rng.random() < 0.25:  # Pencil, chalk and a dry marker leave the paper's grain bare.
+        bare = clouds(shape, 1 + writing.stroke_px * rng.uniform(0.05, 0.3), rng).clip(0)
+        ink *= (1 - rng.uniform(0.1, 0.45) * bare).clip(0)
     if "ruled" in troubles or "squared" in troubles:
         pitch_px = max(min(writing.side_px * rng.uniform(0.35, 2), min(shape) / 2.5), 9)
         width_px = pitch_px * rng.uniform(0.015, 0.05)
         lines = surfaces.ruling(shape, pitch_px, width_px, rng)
         if "squared" in troubles:
             lines = np.maximum(lines, surfaces.ruling(shape[::-1], pitch_px, width_px, rng).T)
+        elif rng.random() < 0.15:  # Dotted paper.
+            lines *= surfaces.ruling(shape[::-1], pitch_px, 2 * width_px, rng).T
         dye = np.array([(0.2, 0.4, 0.8), (0.25, 0.25, 0.25), pen])[rng.integers(3)]
-        photo = painted(photo, lines * min(strength, 1) * rng.uniform(0.1, 0.75), dye)
+        photo = painted(photo, lines * min(strength, 1) * (0.1 + 0.65 * rng.random() ** 1.5), dye)
     if "show-through" in troubles:
         back = np.roll(ink[:, ::-1], rng.integers(0, shape), (0, 1))
         back = np.maximum(back, np.roll(back, rng.integers(0, shape), (0, 1)))
