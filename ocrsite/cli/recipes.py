@@ -6,6 +6,7 @@ import typer
 
 from ocrsite.cli import app
 from ocrsite.cli.output import AsJson, print_json, print_table
+from ocrsite.ml.setting_text import setting_text
 
 
 @app.command()
@@ -30,11 +31,6 @@ def recipes(
     if as_json:
         print_json(rows)
     else:
-        print_table(([*map(_as_typed, row.values())] for row in rows), [*map(str.title, rows[0])])
-
-
-def _as_typed(value: object) -> str:
-    """A value as `--set` takes it."""
-    if isinstance(value, tuple):
-        return ",".join(map(str, value))
-    return "auto" if value is None else str(value)
+        print_table(
+            ([*map(setting_text, row.values())] for row in rows), [*map(str.title, rows[0])]
+        )

@@ -14,7 +14,6 @@ from ocrsite.ml.errors import InputError
 if TYPE_CHECKING:
     from ocrsite.ml.dataset import Dataset
     from ocrsite.ml.evaluation import Scores
-    from ocrsite.ml.families import Recipe
     from ocrsite.ml.model import TrainedModel
 
 
@@ -48,7 +47,7 @@ def train(
     from ocrsite.ml.families import find_recipe
     from ocrsite.ml.progress import FractionMonitor
 
-    chosen = _with_settings(find_recipe(recipe), settings or [])
+    chosen = find_recipe(recipe).with_settings(dict(map(_assignment, settings or [])))
     source = None if start_from is None else load_model(start_from)
     with replacing(out, sparing=data.paths) as file:
         dataset = data.read().for_training()
@@ -65,22 +64,11 @@ def train(
     _print_result(model, _test_scores(model, dataset), out, as_json=as_json)
 
 
-def _with_settings(recipe: "Recipe", assignments: list[str]) -> "Recipe":
-    """Values stay text for the config to parse. A list has commas, and `auto` derives a value."""
-    fields = type(recipe.config).model_fields
-    settings: dict[str, object] = {}
-    for assignment in assignments:
-        key, separator, text = (part.strip() for part in assignment.partition("="))
-        if not separator:
-            raise InputError(f"--set takes KEY=VALUE, not “{assignment}”.")
-        key = key.replace("-", "_")
-        if text.lower() == "auto":
-            settings[key] = None
-        elif key in fields and "tuple[" in str(fields[key].annotation):
-            settings[key] = text.strip("[]()").replace(",", " ").split()
-        else:
-            settings[key] = text
-    return recipe.with_settings(settings)
+def _assignment(text: str) -> tuple[str, str]:
+    key, separator, value = text.partition("=")
+    if not separator:
+        raise InputError(f"--set takes KEY=VALUE, not “{text}”.")
+    return key.strip().lower().replace("-", "_"), value
 
 
 def _test_scores(model: "TrainedModel", dataset: "Dataset") -> "Scores | None":

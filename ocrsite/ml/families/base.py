@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar, get_args, get_origin
 
 import torch
 from pydantic import BaseModel
@@ -23,6 +23,11 @@ class Config(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     A field is a number, a bool, a `Literal` of strings or a tuple of those, with a title, a
     description and bounds. `None` stands for "derive it from the data".
     """
+
+    @classmethod
+    def is_list(cls, name: str) -> bool:
+        kind = cls.model_fields[name].annotation
+        return tuple in map(get_origin, (kind, *get_args(kind)))
 
     def resolve(self, size: DataSize) -> Self:
         """These settings with what was left to the data filled in.

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from ocrsite.ml.errors import InputError
 from ocrsite.ml.families.base import Classifier, Config
+from ocrsite.ml.setting_text import setting_value
 
 FamilyT = TypeVar("FamilyT", bound=type[Classifier[Any]])
 
@@ -26,17 +27,23 @@ class Recipe:
         return next(each for each in FAMILIES.values() if each.config_type is type(self.config))
 
     def with_settings(self, settings: Mapping[str, object]) -> Self:
-        """This recipe with some settings changed."""
+        """This recipe with some settings changed, each to a value or to the text typed for one."""
         config_type = type(self.config)
         if unknown := settings.keys() - config_type.model_fields.keys():
             known = ", ".join(config_type.model_fields)
             raise InputError(f"{self.name} has no setting {min(unknown)!r}. It has: {known}.")
+        values = {
+            name: setting_value(given, is_list=config_type.is_list(name))
+            for name, given in settings.items()
+            if isinstance(given, str)
+        }
         try:
-            return replace(self, config=config_type(**{**dict(self.config), **settings}))
+            return replace(self, config=config_type(**{**dict(self.config), **settings, **values}))
         except ValidationError as error:
             first = error.errors()[0]
             place = ".".join(map(str, [self.name, *first["loc"][:1]]))
-            raise InputError(f"{place}: {first['msg'].removeprefix('Value error, ')}") from error
+            reason = "This setting needs a value." if first["input"] is None else first["msg"]
+            raise InputError(f"{place}: {reason.removeprefix('Value error, ')}") from error
 
 
 FAMILIES: dict[str, type[Classifier[Any]]] = {}

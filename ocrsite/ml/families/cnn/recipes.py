@@ -2,9 +2,9 @@
 
 from ocrsite.ml.families.cnn.config import CnnConfig
 from ocrsite.ml.families.registry import Recipe
+from ocrsite.ml.families.sources import THESIS
 
-LECUN = "LeCun et al. 1998, Gradient-based learning applied to document recognition"
-THESIS = "Lehmusvaara 2014"
+LECUN = "LeCun, Bottou, Bengio and Haffner 1998"
 
 
 def _thesis(maps: tuple[int, int], kernel: int, pools: tuple[int, int]) -> CnnConfig:
@@ -44,7 +44,7 @@ RECIPES = (
     ),
     Recipe(
         "cnn-best",
-        CnnConfig(maps=(48, 64, 128, 128), effort=80),
+        CnnConfig(maps=(32, 64, 96, 128), pools=(1, 1, 2, 1), effort=75, l2=0.003),
         "A wider, deeper network that trains for minutes, for the lowest error from one network.",
         LECUN,
     ),
@@ -52,14 +52,14 @@ RECIPES = (
         "cnn-robust",
         CnnConfig(maps=(32, 64, 128), effort=20, robust=True),
         "Trained on turned, scaled, shifted, noisy and damaged images, so that it reads them too.",
-        "Simard, Steinkraus and Platt 2003, Best practices for convolutional neural networks",
+        "Simard, Steinkraus and Platt 2003",
     ),
     Recipe(
         "cnn-committee",
-        CnnConfig(maps=(48, 64, 128, 128), effort=40, members=5),
+        CnnConfig(maps=(32, 48, 64, 96), pools=(1, 1, 2, 1), members=6, effort=48, l2=0.004),
         "Several networks that start and train differently, and vote. They seldom make the same "
         "mistake, so together they make fewer.",
-        "Cireşan, Meier and Schmidhuber 2012, Multi-column deep neural networks",
+        "Cireşan, Meier and Schmidhuber 2012",
     ),
     Recipe(
         "thesis-cnn",
