@@ -1,9 +1,6 @@
-"""S-cells, which detect features, and C-cells, which tolerate their displacement.
+"""S-cells, which detect features, and C-cells, which tolerate their displacement."""
 
-Activity is kept channels-last, where PyTorch's convolutions are fastest and pooling over space is
-a plain matrix product.
-"""
-
+import math
 from collections.abc import Callable, Sequence
 
 import torch
@@ -13,12 +10,14 @@ from torch import Tensor, nn
 from ocrsite.ml.neocognitron.stacks import falloff, grid, plane_angles, rotation
 
 ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
-    "root": torch.sqrt,
+    # The root of an exact zero takes a slow path on a CPU.
+    "root": lambda y: y.clamp_(min=1e-12).sqrt_(),
     "saturating": lambda y: y / (1 + y),
     "linear": lambda y: y,
 }
 BLUR_CELLS = 0.85
 """The least standard deviation of u(k), in cells of the S-layer."""
+FIELD_SIGMAS = 2.9
 TURNED_REACH = 0.85
 """How much of the S-layer the last C-layer spans: what lies further out is lost when it turns."""
 
@@ -41,21 +40,23 @@ class SLayer(nn.Module):
 
     def inhibitory(self, c: Tensor) -> Tensor:
         """v(n), (N, 1, H, W)."""
-        energy = c.square().sum(dim=1, keepdim=True)
-        return F.conv2d(energy, self.falloff[None, None], padding="same").clamp_(min=0).sqrt_()
+        energy = c.square().sum(dim=1)[None]
+        # With the images as channels this is a depthwise convolution, which is five times faster.
+        t = self.falloff.expand(len(c), 1, -1, -1)
+        v_squared = F.conv2d(energy, t, padding="same", groups=len(c))
+        return v_squared.transpose(0, 1).clamp_(min=1e-20).sqrt_()
 
     def forward(self, c: Tensor) -> Tensor:
         """s(n), with each image scaled to a largest v of 1, like the teaching patterns."""
         v = self.inhibitory(c)
         gain = 1 / v.amax(dim=(1, 2, 3), keepdim=True).clamp_(min=1e-6)
-        weights = self.weights.to(memory_format=torch.channels_last)
-        excitation = F.conv2d(c * gain, weights, padding="same").movedim(1, -1)
-        inhibition = (v * gain).movedim(1, -1) * self.inhibition
+        excitation = F.conv2d(c * gain, self.weights, padding="same")
+        inhibition = v.mul_(gain) * self.inhibition[:, None, None]
         # (1 + e) / (1 + h) − 1 is (e − h) / (1 + h), which takes one pass fewer.
-        s = excitation.sub_(inhibition).div_(inhibition.add_(1)).relu_()
+        x = excitation.sub_(inhibition).div_(inhibition.add_(1))
         if self.lateral:
-            s.sub_(s.amax(dim=-1, keepdim=True), alpha=self.lateral).relu_()
-        return s.movedim(-1, 1)
+            x.sub_(x.amax(dim=1, keepdim=True).relu_(), alpha=self.lateral)
+        return x.relu_()
 
 
 class CLayer(nn.Module):
@@ -75,14 +76,13 @@ class CLayer(nn.Module):
         self.register_buffer("pooling", pooling, persistent=False)
 
     def forward(self, s: Tensor) -> Tensor:
-        rows = self.pooling @ s.movedim(1, -1).flatten(2)
-        y = self.pooling @ rows.unflatten(2, (self.s_side, -1))
-        return self.respond(y).movedim(-1, 1)
+        return self.respond(self.pooling @ (s @ self.pooling.T))
 
     def respond(self, y: Tensor) -> Tensor:
-        """Join and activate pooled activity (..., S-planes)."""
-        joins_any = self.joins.shape[1] < self.joins.shape[0]
-        return self.activation(y @ self.joins if joins_any else y)
+        """Join and activate pooled activity (..., S-planes, side, side)."""
+        if self.joins.shape[1] < self.joins.shape[0]:
+            y = torch.einsum("...sij,sc->...cij", y, self.joins)
+        return self.activation(y)
 
 
 class TurningCLayer(CLayer):
@@ -92,7 +92,10 @@ class TurningCLayer(CLayer):
     gives the same response, from one set of weights.
     """
 
-    views: Tensor
+    sources: Tensor
+    """(M, side², n): the S-cells in each C-cell's field, in each plane's frame."""
+    shares: Tensor
+    """Their u(k)."""
 
     def __init__(
         self, s_planes: int, planes: int, s_side: int, side: int, activation: str, orientations: int
@@ -101,26 +104,36 @@ class TurningCLayer(CLayer):
         self.orientations = orientations
         spacing = TURNED_REACH * s_side / side
         centres = grid(side).view(-1, 2) * spacing @ rotation(plane_angles(orientations)).mT
-        views = _gaussians(centres, grid(s_side).view(-1, 2), spacing)
-        self.register_buffer("views", views, persistent=False)
+        u = _gaussians(centres, grid(s_side).view(-1, 2), spacing)
+        shares, sources = u.topk(min(s_side, math.ceil(2 * FIELD_SIGMAS * _sigma(spacing))) ** 2)
+        self.register_buffer("sources", sources, persistent=False)
+        self.register_buffer("shares", shares, persistent=False)
 
     def forward(self, s: Tensor) -> Tensor:
         return self.turned_back(s, [0])[:, 0]
 
     def turned_back(self, s: Tensor, turns: Sequence[int]) -> Tensor:
         """(N, turns, planes, side, side): the layer, if the input were turned back by so much."""
-        cells = s.movedim(1, -1).flatten(1, 2)
-        views = [
-            (self.views[turn] @ cells).unflatten(2, (-1, self.orientations)).roll(-turn, dims=3)
-            for turn in turns
+        # A field holds few of the S-cells, so summing just those rows beats a matrix product.
+        y = F.embedding_bag(
+            self.sources[list(turns)].flatten(0, 1),
+            s.flatten(0, 1).flatten(1).T.contiguous(),
+            per_sample_weights=self.shares[list(turns)].flatten(0, 1),
+            mode="sum",
+        ).view(len(turns), self.side, self.side, len(s), -1, self.orientations)
+        rolled = [
+            each.roll(-turn, dims=-1).movedim(2, 0) for turn, each in zip(turns, y, strict=True)
         ]
-        c = self.respond(torch.stack(views, dim=1).flatten(3))
-        return c.unflatten(2, (self.side, self.side)).movedim(-1, 2)
+        return self.respond(torch.stack(rolled, dim=1).flatten(4).movedim(-1, 2))
+
+
+def _sigma(spacing: float) -> float:
+    return max(BLUR_CELLS, 0.4 * spacing)
 
 
 def _gaussians(centres: Tensor, cells: Tensor, spacing: float) -> Tensor:
     """u(k), (..., centres, cells), for fields that lie `spacing` apart."""
-    sigma = max(BLUR_CELLS, 0.4 * spacing)
+    sigma = _sigma(spacing)
     distance = (centres[..., None, :] - cells).norm(dim=-1)
-    u = torch.exp(-0.5 * (distance / sigma) ** 2) * (distance <= 3.5 * sigma)
+    u = torch.exp(-0.5 * (distance / sigma) ** 2) * (distance <= FIELD_SIGMAS * sigma)
     return u / u.sum(dim=-1).max()

@@ -44,7 +44,8 @@ def strong_patches(layer: SLayer, c: Tensor) -> Tensor:
     field = len(layer.falloff)
     v = layer.inhibitory(c)[:, 0]
     chosen = torch.multinomial((v / v.max().clamp(min=1e-12)).flatten() ** 4 + 1e-12, PATCHES, True)
-    image, row, column = torch.unravel_index(chosen, v.shape)
+    side = v.shape[1]
+    image, row, column = chosen // side**2, chosen // side % side, chosen % side
     windows = F.pad(c, (field // 2,) * 4).unfold(2, field, 1).unfold(3, field, 1)
     return windows[image, :, row, column]
 

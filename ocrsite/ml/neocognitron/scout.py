@@ -69,7 +69,8 @@ class Scout(nn.Module):
         views = stages(self.glance(scene_of(examples.images, config), -angles, True), config.turns)
         apart_deg = (angles[:, None] - turns * config.plane_deg + 180) % 360 - 180
         tuning = torch.exp(-0.5 * (apart_deg / config.plane_deg / TUNING_PLANES) ** 2)
-        image, turn = (torch.rand_like(tuning) < tuning + 1 / len(turns)).nonzero().unbind(dim=1)
+        chance = (tuning + 1 / len(turns)).index_fill_(1, turns[:1], 1)
+        image, turn = (torch.rand_like(tuning) < chance).nonzero().unbind(dim=1)
         alone = F.one_hot(examples.labels[image], 3 * self.classes)
         return views[image, turn], alone * tuning[image, turn, None]
 

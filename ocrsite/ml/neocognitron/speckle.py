@@ -9,6 +9,8 @@ from ocrsite.ml.neocognitron.stacks import grid
 LEAST_SPECK_SHARE = 0.003
 NEIGHBOUR_SIGMA_PX = 0.6
 ROUNDS = 3
+FAINT = 0.12
+"""What is left of a removed speck is fainter than this."""
 
 
 def despeckle(images: Tensor) -> Tensor:
@@ -42,4 +44,4 @@ def _mend(images: Tensor) -> Tensor:
         sums = F.conv2d(torch.cat([images * trust, trust], dim=1), kernel, padding=1, groups=2)
         expected = sums[:, :1] / sums[:, 1:]
         trust = torch.maximum(grey, torch.sigmoid(8 * (tolerance - (images - expected).abs())))
-    return torch.lerp(expected, images, trust)
+    return F.threshold(torch.lerp(expected, images, trust), FAINT, 0)

@@ -46,8 +46,9 @@ class Stages(nn.Module):
         for activity in retinas.split(len(retinas) if retinas.is_cuda else self.at_once):
             for layer in lower:
                 activity = layer(activity)
-            views.append(last.turned_back(activity, turns).movedim(2, -1).flatten(2))
-        return F.normalize(torch.cat(views), dim=2)
+            c = last.turned_back(activity, turns)
+            views.append(F.normalize(c.movedim(2, -1).flatten(2), dim=2))
+        return torch.cat(views)
 
     def activity(self, retinas: Tensor) -> dict[str, Tensor]:
         """Every layer's planes (N, planes, side, side), by the layer's name."""
