@@ -1,0 +1,1 @@
+from apps.home.papers.models import Reproduction  # noqa: F401

@@ -1,0 +1,1 @@
+"""Reproducing a source paper: its tables, with our figure beside each of its own."""

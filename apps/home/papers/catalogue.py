@@ -1,0 +1,3 @@
+from apps.home.papers import thesis
+
+PAPERS = {paper.slug: paper for paper in [thesis.PAPER]}
