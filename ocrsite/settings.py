@@ -36,7 +36,6 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
-    "axes",
     "django_htmx",
     "ninja",
     "template_partials.apps.SimpleAppConfig",
@@ -65,7 +64,6 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "apps.common.middleware.UserErrorMiddleware",
-    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "ocrsite.urls"
 ASGI_APPLICATION = "ocrsite.asgi.application"
@@ -162,16 +160,22 @@ FORM_RENDERER = "apps.common.forms.Renderer"
 # Accounts and security
 
 AUTH_USER_MODEL = "teams.User"
-AUTHENTICATION_BACKENDS = [
-    "axes.backends.AxesStandaloneBackend",
-    "django.contrib.auth.backends.ModelBackend",
-]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "teams:sign_in"
 LOGIN_REDIRECT_URL = "home:index"
+OPEN_SIGN_UP = env.bool("OCRSITE_SIGN_UP", False)
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
+
+SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
+if SENDS_MAIL:
+    vars().update(env.email("EMAIL_URL"))
+DEFAULT_FROM_EMAIL = env.str("OCRSITE_MAIL_FROM", "") or (
+    f"ocrsite@{urlsplit(PUBLIC_URL).hostname or 'localhost'}"
+)
+EMAIL_TIMEOUT = 10
 
 # Browsers share cookies between the ports of one host, and other Django sites run on localhost.
 SESSION_COOKIE_NAME = "ocrsite_session"

@@ -3,7 +3,7 @@ from django.middleware.gzip import GZipMiddleware
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
-from apps.common.errors import ConflictError
+from apps.common.errors import status_of
 from ocrsite.ml.errors import UserError
 
 
@@ -13,7 +13,7 @@ class UserErrorMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, UserError):
             return None
-        status = 409 if isinstance(error, ConflictError) else 400
+        status = status_of(error)
         if "text/html" in request.headers.get("Accept", ""):
             return render(request, "400.html", {"reason": error}, status=status)
         return HttpResponse(str(error), content_type="text/plain; charset=utf-8", status=status)

@@ -53,14 +53,23 @@ def find(
 
 
 def shareable(view: ViewT) -> ViewT:
-    """Let sharing links reach this view. It must change nothing, and look rows up with `find`."""
+    """Let sharing links reach this view. It must store nothing, and look rows up with `find`."""
     view.shareable = True  # type: ignore[attr-defined]
     return view
 
 
-def require_role(*, user: User, team: Team, at_least: Role) -> None:
-    role = team.memberships.filter(user=user).values_list("role", flat=True).first()
-    _check(role or 0, at_least)
+def require_role(*, user: User, team: Team, at_least: Role) -> Membership:
+    membership = team.memberships.filter(user=user).first()
+    if membership is None:
+        raise PermissionDenied("This is for the team's own people.")
+    _check(membership.role, at_least)
+    return membership
+
+
+def last_membership(user: User) -> Membership | None:
+    """The user's place in the team that they last switched to, or else in their first."""
+    memberships = user.memberships.select_related("team").order_by("pk")
+    return memberships.filter(team=user.last_team_id).first() or memberships.first()
 
 
 def _check(role: int, at_least: Role) -> None:

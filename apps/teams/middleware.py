@@ -2,21 +2,14 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 
 
 class SignInMiddleware(LoginRequiredMiddleware):
-    """Every view needs an account, unless it says otherwise or a sharing link leads to it."""
+    """Every view needs an account, unless it says otherwise."""
 
     def process_request(self, request: Any) -> None:
         request.shared = request.membership = None
-
-    def process_view(
-        self, request: Any, view_func: Any, view_args: Any, view_kwargs: Any
-    ) -> HttpResponseBase | None:
-        if request.shared:
-            return None
-        return super().process_view(request, view_func, view_args, view_kwargs)
 
     def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., Any]) -> Any:
         if request.headers.get("HX-Request"):

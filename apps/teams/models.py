@@ -1,14 +1,36 @@
-from typing import ClassVar, Self, TypeVar
+import unicodedata
+from typing import Any, ClassVar, Self, TypeVar
 from uuid import uuid4
 
-from django.contrib.auth.models import AbstractUser, AnonymousUser
+from django.contrib.auth.models import AbstractUser, AnonymousUser, UserManager
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 
+def fold(username: str) -> str:
+    """The same for names that differ only in case, as a phone's keyboard makes them."""
+    return unicodedata.normalize("NFKC", username).casefold()
+
+
+class Users(UserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(folded_name=fold(username or ""))
+
+
 class User(AbstractUser):
-    pass
+    folded_name = models.TextField(unique=True, editable=False)
+    last_team = models.ForeignKey("Team", models.SET_NULL, null=True, related_name="+")
+
+    objects: ClassVar[Users] = Users()
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.folded_name = fold(self.username)
+        super().save(*args, **kwargs)
+
+    @property
+    def teams(self) -> "models.QuerySet[Team]":
+        return Team.objects.filter(memberships__user=self).order_by("name")
 
 
 class Team(models.Model):
@@ -41,6 +63,31 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.team}"
+
+
+class Invitation(models.Model):
+    """A link that lets one person into its maker's team, while the maker owns that team."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    maker = models.ForeignKey(Membership, models.CASCADE, related_name="invitations")
+    secret_hash = models.CharField(max_length=64, unique=True)
+    role = models.PositiveSmallIntegerField(choices=Role)
+    note = models.CharField(max_length=100, blank=True, help_text="Whom it is meant for.")
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.note or "An invitation"
+
+
+class Tally(models.Model):
+    """How much of a `throttle.Limit` someone has used."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    count = models.PositiveIntegerField(default=0)
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.count} until {self.expires_at}"
 
 
 OwnedT = TypeVar("OwnedT", bound="TeamOwned")
