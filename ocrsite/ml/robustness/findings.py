@@ -38,6 +38,13 @@ def breaking_points(results: Results, sweep: Sweep, model: int, level: float) ->
     return found
 
 
+def break_words(results: Results, sweep: Sweep, model: int, level: float) -> str:
+    severities = breaking_points(results, sweep, model, level)
+    if severities == [sweep.axis.neutral]:
+        return "from the start"
+    return ", ".join(map(sweep.axis.format, severities)) or "never"
+
+
 def findings(results: Results, level: float) -> list[str]:
     """Who wins where, which differences are noise, and what breaks each model first."""
     several = len(results.entrants) > 1

@@ -10,17 +10,14 @@ import numpy as np
 
 from ocrsite.ml.arrays import Integers, Mask, Pixels
 from ocrsite.ml.dataset import Dataset
-from ocrsite.ml.errors import InputError
-from ocrsite.ml.evaluation import fair_test, match_classes
+from ocrsite.ml.evaluation import IMAGES_BETWEEN_REPORTS, fair_test, match_classes
 from ocrsite.ml.model import TrainedModel
 from ocrsite.ml.robustness import scoring
 from ocrsite.ml.robustness.plan import CLEAN, Plan, Point, Sweep
 from ocrsite.ml.robustness.presets import make_plan
 from ocrsite.ml.robustness.reportfile import ReportWriter
-from ocrsite.ml.robustness.results import Entrant, Results
+from ocrsite.ml.robustness.results import Entrant, Results, check_model_count, distinct_names
 from ocrsite.ml.robustness.stimuli import Stimuli
-
-MOST_MODELS = 12
 
 OnPoint = Callable[[Results, Point], None]
 """Told of each point once it is in the results; an exception from it cancels."""
@@ -46,16 +43,6 @@ def protocol_accuracies(
     """One model's accuracy on clean images and in each of the protocol's trials."""
     plan = make_plan("protocol", min(dataset.images.shape[1:]), ranges={}, seed=seed)
     return measure([("model", model)], dataset, candidates, plan, io.BytesIO()).protocol(0)
-
-
-def check_model_count(count: int) -> None:
-    if not 1 <= count <= MOST_MODELS:
-        raise InputError(f"A report takes 1 to {MOST_MODELS} models, not {count}.")
-
-
-def distinct_names(names: Sequence[str]) -> list[str]:
-    """The names, with each one that repeats numbered by its place."""
-    return [f"{n} #{i}" if names.count(n) > 1 else n for i, n in enumerate(names, start=1)]
 
 
 class _Measurement:
@@ -114,7 +101,7 @@ class _Measurement:
         can_show = self.stimuli.can_show
         sweeps = tuple(sweep for sweep in plan.sweeps if all(map(can_show, sweep.points)))
         trials = tuple(trial for trial in plan.trials if can_show(trial.point))
-        return plan.model_copy(update={"sweeps": sweeps, "trials": trials})
+        return Plan(**dict(plan) | {"sweeps": sweeps, "trials": trials})
 
     def _compare(self, point: Point) -> Mask:
         right = self._score(point)
@@ -128,9 +115,7 @@ class _Measurement:
         for point in distorted:
             times_right += self._score(point)
         self.results.contests[sweep.name] = scoring.sweep_contest(times_right, len(distorted))
-        examples = [
-            stimuli.images(p, stimuli.shown(p).searchsorted([example])) for p in sweep.points
-        ]
+        examples = [stimuli.images(point, np.array([example])) for point in sweep.points]
         self.writer.add_examples(sweep, np.concatenate(examples))
 
     def _score(self, point: Point) -> Mask:
@@ -148,10 +133,14 @@ class _Measurement:
         return right
 
     def _ask(self, model: int, images: Pixels, count: int) -> Integers:
-        started = time.perf_counter()
-        probabilities = self.models[model].probabilities(images)
-        self.results.model_seconds += time.perf_counter() - started
-        return self.from_model[model][scoring.top_answers(probabilities, count)]
+        """In the batches of `evaluate`, so that clean accuracy equals a run's to the last bit."""
+        answers = []
+        for start in range(0, len(images), IMAGES_BETWEEN_REPORTS):
+            started = time.perf_counter()
+            scores = self.models[model].probabilities(images[start:][:IMAGES_BETWEEN_REPORTS])
+            self.results.model_seconds += time.perf_counter() - started
+            answers.append(scoring.top_answers(scores, count))
+        return self.from_model[model][np.concatenate(answers)]
 
 
 def _entrant(name: str, model: TrainedModel) -> Entrant:

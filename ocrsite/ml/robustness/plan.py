@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from pydantic import BaseModel
 
-from ocrsite.ml.severity import Axis
+from ocrsite.ml.severity import Axis, Span
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,10 @@ class Sweep(BaseModel, frozen=True):
 
     def describe(self, severity: float) -> str:
         return f"{self.title} {self.axis.format(severity)}"
+
+    @property
+    def span(self) -> Span:
+        return self.severities[0], self.severities[-1]
 
     @property
     def points(self) -> list[Point]:
@@ -78,9 +83,10 @@ class Plan(BaseModel, frozen=True):
     most_images: int | None
     sweeps: tuple[Sweep, ...]
     grid: Grid | None
+    paper_clean_accuracy: float
     trials: tuple[ProtocolTrial, ...]
 
-    @property
+    @cached_property
     def points(self) -> dict[str, Point]:
         """Every distinct point by its key, in the order in which they are measured."""
         return {point.key: point for point in self._points()}

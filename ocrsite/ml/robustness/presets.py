@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ocrsite.ml.distortions import DISTORTIONS, Distortion
-from ocrsite.ml.distortions.protocol import TRIALS
+from ocrsite.ml.distortions.protocol import PAPER_CLEAN_ACCURACY, TRIALS
 from ocrsite.ml.errors import InputError
 from ocrsite.ml.robustness.plan import Grid, Plan, ProtocolTrial, Sweep
 from ocrsite.ml.severity import Span
@@ -100,6 +100,7 @@ def make_plan(
         most_images=most_images or preset.most_images,
         sweeps=tuple(sweeps),
         grid=grid,
+        paper_clean_accuracy=PAPER_CLEAN_ACCURACY,
         trials=tuple(
             ProtocolTrial(name=name, summary=trial.summary, paper_accuracy=trial.paper_accuracy)
             for name, trial in TRIALS.items()

@@ -1,10 +1,25 @@
 """A report's numbers: all that its sentences, tables and charts are made from."""
 
+from collections.abc import Sequence
+
 from pydantic import BaseModel
 
+from ocrsite.ml.errors import InputError
 from ocrsite.ml.form import Form
 from ocrsite.ml.robustness.plan import CLEAN, Plan, Point, Sweep
 from ocrsite.ml.statistics import SIGNIFICANCE, wilson_interval
+
+MOST_MODELS = 12
+
+
+def check_model_count(count: int) -> None:
+    if not 1 <= count <= MOST_MODELS:
+        raise InputError(f"A report takes 1 to {MOST_MODELS} models, not {count}.")
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """The names, with each one that repeats numbered by its place."""
+    return [f"{n} #{i}" if names.count(n) > 1 else n for i, n in enumerate(names, start=1)]
 
 
 class Entrant(BaseModel, frozen=True):
@@ -76,6 +91,10 @@ class Results(BaseModel):
     @property
     def models(self) -> range:
         return range(len(self.entrants))
+
+    @property
+    def fraction(self) -> float:
+        return len(self.tallies) / len(self.plan.points)
 
     def at(self, point: Point) -> Tally:
         return self.tallies[point.key]

@@ -81,27 +81,31 @@ class Stimuli:
         place = np.random.default_rng([self.seed, 1]).integers(len(labels) - own)
         return self.sample[np.argsort(labels, kind="stable")[place + own * (place >= own_start)]]
 
-    def images(self, point: Point, places: Integers | None = None) -> Pixels:
-        """The 8-bit images (N, H, W) at a point: all, or those at some `places` among `shown`."""
-        if places is None:
-            places = np.arange(len(self.shown(point)))
+    def images(self, point: Point, indices: Integers | None = None) -> Pixels:
+        """The 8-bit images (N, H, W) at a point: all those `shown`, or some of them."""
+        if indices is None:
+            indices = self.shown(point)
         if point == CLEAN:
-            return self._clean(self.test[places])
-        images = np.empty((len(places), *self.size), np.uint8)
-        batches, rows = np.divmod(places, self._batch)
+            return self._clean(indices)
+        images = np.empty((len(indices), *self.size), np.uint8)
+        batches, rows = np.divmod(self.sample.searchsorted(indices), self._batch)
         for batch in np.unique(batches).tolist():
-            images[batches == batch] = self._distort(point, batch)[rows[batches == batch]]
+            images[batches == batch] = self._distort(point, batch, rows[batches == batch])
         return images
 
-    def _distort(self, point: Point, batch: int) -> Pixels:
-        part = slice(batch * self._batch, (batch + 1) * self._batch)
-        images = self._load(self.sample[part])
-        others = self._load(self.others[part]) if mixes_two(point) else images
-        zoom = min(self.size) / min(self.dataset.images.shape[1:])
-        return to_pixels(distort(point, images, others, f"{self.seed}/{batch}", zoom))
+    def _distort(self, point: Point, batch: int, rows: Integers) -> Pixels:
+        """Some rows of a batch. The rest stay in it, blank, so that each keeps its own draws."""
 
-    def _load(self, indices: Integers) -> Tensor:
-        return to_unit(to_tensor(self._clean(indices), self.device))
+        def load(indices: Integers) -> Tensor:
+            part = indices[batch * self._batch :][: self._batch]
+            pixels = np.zeros((len(part), *self.size), np.uint8)
+            pixels[rows] = self._clean(part[rows])
+            return to_unit(to_tensor(pixels, self.device))
+
+        images = load(self.sample)
+        others = load(self.others) if mixes_two(point) else images
+        zoom = min(self.size) / min(self.dataset.images.shape[1:])
+        return to_pixels(distort(point, images, others, f"{self.seed}/{batch}", zoom))[rows]
 
     def _clean(self, indices: Integers) -> Pixels:
         return self.dataset.images[indices]
