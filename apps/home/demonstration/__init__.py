@@ -1,0 +1,1 @@
+"""What a new installation shows first: four real runs on the MNIST sample, then their report."""
