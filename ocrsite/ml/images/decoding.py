@@ -16,6 +16,7 @@ from ocrsite.ml.arrays import Pixels
 from ocrsite.ml.errors import InputError
 
 MOST_MEGAPIXELS = 250
+MOST_FILE_BYTES = 256 * 2**20
 MOST_STORED_SIDE_PX = 4096
 MOST_LOSSLESS_PIXELS = 512 * 512
 SUFFIXES = frozenset(
@@ -52,6 +53,11 @@ def decode(content: bytes, *, most_side_px: int | None = None, grey: bool = Fals
             plain = plain.reduce(factor)
         pixels = np.asarray(plain)
     return shrink(pixels, most_side_px) if most_side_px else pixels
+
+
+def require_file_bytes(size: int, most: int = MOST_FILE_BYTES) -> None:
+    if size > most:
+        raise InputError(f"This file is over the limit of {most // 2**20} MiB for a photo.")
 
 
 def shrink(pixels: Pixels, most_side_px: int) -> Pixels:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ocrsite.ml.arrays import Integers
+from ocrsite.ml.images.pieces import Piece, boxes_of
 
 MOST_SLANT_DEG = 32
 
@@ -23,15 +24,20 @@ def slant_deg(boxes: NDArray[np.float64]) -> float:
     return float(np.degrees(_ANGLES[np.argmax(votes * np.cos(_ANGLES) ** 2)]))
 
 
-def group_lines(boxes: NDArray[np.float64], angle_deg: float) -> list[list[int]]:
-    """The boxes' indices, line by line from the top and from the left in each."""
-    centres = _centres(boxes) * np.exp(-1j * np.radians(angle_deg))
+def in_lines(characters: list[Piece]) -> list[list[Piece]]:
+    """The characters line by line from the top, and from the left in each."""
+    if not characters:
+        return []
+    boxes = boxes_of(characters)
+    centres = _centres(boxes) * np.exp(-1j * np.radians(slant_deg(boxes)))
     heights = np.maximum(boxes[:, 3], np.median(boxes[:, 3]))
     lines = [[index] for index in range(len(boxes))]
     # Near neighbours are chained first, so that a line is followed wherever it wanders.
     for most_drift in (0.45, 0.8, 1.5):
         lines = _chained(lines, centres, heights, most_drift)
-    return sorted(_interleaved(lines, centres, heights), key=lambda line: centres[line].imag.mean())
+    lines = _interleaved(lines, centres, heights)
+    lines.sort(key=lambda line: centres[line].imag.mean())
+    return [[characters[index] for index in line] for line in lines]
 
 
 def _centres(boxes: NDArray[np.float64]) -> NDArray[np.complex128]:

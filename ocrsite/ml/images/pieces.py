@@ -21,6 +21,7 @@ class Piece:
     points: Integers
     cover: Pixels
     chance: float
+    is_cut: bool = False
 
     @classmethod
     def union(cls, pieces: Sequence[Self]) -> Self:
@@ -57,7 +58,7 @@ class Piece:
         return sum(cv2.arcLength(each, True) for each in smooth if len(each) > 1) / 2 / self.side
 
     def part(self, which: Mask) -> Self:
-        return type(self)(self.points[which], self.cover[which], self.chance)
+        return type(self)(self.points[which], self.cover[which], self.chance, is_cut=True)
 
     def distance(self, other: Self) -> float:
         """About how many pixels lie between the two."""

@@ -26,8 +26,8 @@ _MOST_CUT_ASPECT = 14
 _MOST_CUTTING = 60
 
 
-def segment(pieces: list[Piece], confidence: Confidence, form: Form) -> list[tuple[Piece, bool]]:
-    """The characters, each with whether it was cut from a neighbour."""
+def segment(pieces: list[Piece], confidence: Confidence, form: Form) -> list[Piece]:
+    """The characters, in no order."""
     for _ in range(_ROUNDS):
         if len(pieces) < 2 or len(joined := _joined(pieces, confidence, form)) == len(pieces):
             break
@@ -42,7 +42,7 @@ def segment(pieces: list[Piece], confidence: Confidence, form: Form) -> list[tup
         if _may_be_several(piece, sure, height, form)
     ]
     cuts = {piece: _cut(piece, confidence, height, form) for piece in wide[:_MOST_CUTTING]}
-    return [(part, part is not piece) for piece in pieces for part in cuts.get(piece, [piece])]
+    return [part for piece in pieces for part in cuts.get(piece, [piece])]
 
 
 def _joined(pieces: list[Piece], confidence: Confidence, form: Form) -> list[Piece]:
