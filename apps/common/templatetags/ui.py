@@ -7,7 +7,7 @@ from typing import Any
 
 from django import template
 from django.forms.utils import flatatt
-from django.utils.html import format_html, json_script
+from django.utils.html import format_html, format_html_join, json_script
 from django.utils.safestring import SafeString
 
 from ocrsite.figures.base import Figure, axis, colour, figure, line, plain
@@ -39,6 +39,14 @@ def duration(seconds: float | None) -> str:
 def as_json(value: object) -> str:
     """For a `data-` attribute, in which autoescaping makes it safe."""
     return json.dumps(value)
+
+
+@register.simple_tag(takes_context=True)
+def hidden_query(context: template.RequestContext, *without: str) -> SafeString:
+    """The address's query as hidden inputs, so that a form that changes some keeps the rest."""
+    query = context.request.GET
+    kept = [(name, v) for name, values in query.lists() if name not in without for v in values]
+    return format_html_join("", '<input type="hidden" name="{}" value="{}">', kept)
 
 
 @register.simple_tag
