@@ -1,14 +1,24 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from apps.teams.access import Request, find_team
+from apps.home import selectors
+from apps.teams.access import Request, find_team, last_membership
+from apps.teams.services import team_switch
 
 
 def index(request: Request) -> HttpResponse:
-    membership = request.user.memberships.select_related("team").order_by("pk").first()
+    membership = last_membership(request.user)
     return redirect(membership.team if membership else "teams:team_create")
 
 
 def team_home(request: Request, team: str) -> HttpResponse:
-    find_team(request, team)
-    return render(request, "home/team.html")
+    found = find_team(request, team)
+    context = {
+        "work": selectors.work_under_way(found),
+        "best_models": selectors.best_models(found),
+        "activity": selectors.recent_activity(found),
+    }
+    if request.htmx:
+        return render(request, "home/team.html#overview", context)
+    team_switch(team=found, user=request.user)
+    return render(request, "home/team.html", context)
