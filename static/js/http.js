@@ -23,3 +23,20 @@ export async function send(url, options = {}) {
   if (!response.ok) throw new Error(reasonIn(await response.text(), response.headers.get("Content-Type")));
   return response;
 }
+
+/** POST a form and give the JSON answer, as `send` would; only XMLHttpRequest reports progress. */
+export const upload = (url, body, { onProgress, signal }) =>
+  new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open("POST", url);
+    for (const [name, value] of Object.entries(csrfHeaders())) request.setRequestHeader(name, value);
+    request.upload.onprogress = onProgress;
+    request.onabort = () => reject(new Error(""));
+    request.onload = request.onerror = () => {
+      const type = request.getResponseHeader("Content-Type");
+      if (request.status === 200 && type === "application/json") resolve(JSON.parse(request.responseText));
+      else reject(new Error(reasonIn(request.responseText, type)));
+    };
+    signal?.addEventListener("abort", () => request.abort());
+    request.send(body);
+  });

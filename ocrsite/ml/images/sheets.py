@@ -1,23 +1,28 @@
 """Labelling a photographed sheet by its typed text, also in a script that no model knows yet."""
 
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ocrsite.ml.arrays import Pixels
+from ocrsite.ml.dataset import Dataset, Split, image_hashes
+from ocrsite.ml.editing.edits import class_name
 from ocrsite.ml.editing.wording import counted
 from ocrsite.ml.errors import InputError
-from ocrsite.ml.form import Form
+from ocrsite.ml.form import Form, fit_character
 from ocrsite.ml.images.lines import in_lines
 from ocrsite.ml.images.photos import Photo
 from ocrsite.ml.images.pieces import Piece
 from ocrsite.ml.images.reader import Reader
 from ocrsite.ml.images.segmentation import segment
 from ocrsite.ml.images.transcript import Transcript
-from ocrsite.ml.readers.class_names import tidy_name
+from ocrsite.ml.readers.assembly import TEST_SHARE
+from ocrsite.ml.readers.class_names import in_class_order, tidy_name
+from ocrsite.ml.splits import set_aside
 
 if TYPE_CHECKING:
     from ocrsite.ml.model import TrainedModel
@@ -60,6 +65,19 @@ def label_sheet(photo: Photo, text: str, model: "TrainedModel") -> Transcript:
         ],
         model.classes,
     )
+
+
+def as_dataset(inks: Sequence[Pixels], names: Sequence[str]) -> Dataset:
+    """Characters from a photo as a dataset of their own, split as an imported one would be."""
+    names = [class_name(name) for name in names]
+    classes = tuple(in_class_order(set(names)))
+    if len(classes) < 2:
+        raise InputError("A new dataset needs characters of at least two classes.")
+    images = np.stack([fit_character(ink, _ANY_SCRIPT) for ink in inks])
+    labels = np.array([classes.index(name) for name in names])
+    is_test = set_aside(labels, image_hashes(images), TEST_SHARE)
+    split = np.where(is_test, Split.TEST, Split.TRAIN).astype(np.uint8)
+    return Dataset(images, labels, split, classes)
 
 
 def _words(line: str) -> list[str]:

@@ -1,10 +1,12 @@
 """What a model made of a photo."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ocrsite.ml.arrays import Floats, Pixels
+from ocrsite.ml.errors import InputError
 
 Box = tuple[float, float, float, float]
 """Left, top, width and height, as shares of the photo's width and height."""
@@ -63,6 +65,13 @@ class Transcript:
     @property
     def sure(self) -> bool:
         return self.confidence >= SURE
+
+    def inks(self, places: Iterable[int]) -> list[Pixels]:
+        """The ink of the characters at these places in the text, of which there must be some."""
+        characters = self.characters
+        if not (inks := [characters[place].ink for place in places]):
+            raise InputError("There are no characters to add. Give at least one a label.")
+        return inks
 
     def top_classes(self, character: Character, count: int = 5) -> list[tuple[str, float]]:
         likeliest = np.argsort(-character.probabilities, kind="stable")[:count]
