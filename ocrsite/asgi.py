@@ -6,9 +6,10 @@ from django.conf import settings
 from django.core.asgi import get_asgi_application
 from servestatic import ServeStaticASGI
 
-from ocrsite.startup import collect_static, setup_django
+from ocrsite.startup import collect_static, keep_temporary_files_at_home, setup_django
 
 setup_django()
+keep_temporary_files_at_home()
 collect_static()
 
 from apps.common.uploads import LimitUploads  # noqa: E402

@@ -12,6 +12,7 @@ app.conf.update(
     broker_connection_retry_on_startup=True,
     # The sweeper wakes workers again, so a request never waits for a broker that is down.
     task_publish_retry=False,
+    broker_transport_options={"max_retries": 0},
     task_ignore_result=True,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import psutil
 import uvicorn
 from django.conf import settings
+from django.db import connection
 from django.urls import reverse
 from filelock import FileLock, Timeout
 
@@ -36,6 +37,7 @@ def serve(host: str, port: int, public_url: str, *, with_workers: bool) -> None:
         if with_workers:
             stack.enter_context(supervised_workers())
         _announce(address)
+        connection.close()
         config = uvicorn.Config(
             "ocrsite.asgi:application",
             lifespan="on",

@@ -8,7 +8,7 @@ import environ
 from csp.constants import NONE, SELF, UNSAFE_INLINE
 
 from ocrsite import assets
-from ocrsite.home import data_folder, stored_secret_key
+from ocrsite.home import DATABASE, FILES, data_folder, stored_secret_key
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -73,9 +73,12 @@ USE_I18N = False
 
 # Database, broker and channel layer
 
-DATABASES = {"default": env.db("DATABASE_URL", default="sqlite://")}
-if "DATABASE_URL" not in env:
-    DATABASES["default"]["NAME"] = HOME / "ocrsite.sqlite3"
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": env.db("DATABASE_URL")
+    if env.str("DATABASE_URL", "")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / DATABASE}
+}
+DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
 DATABASES["default"].setdefault("OPTIONS", {}).update(
     {
         # A deferred transaction that starts to write fails at once if another is writing.
@@ -84,7 +87,7 @@ DATABASES["default"].setdefault("OPTIONS", {}).update(
         "timeout": 30,
     }
     if DATABASES["default"]["ENGINE"].endswith("sqlite3")
-    else {"pool": {"min_size": 1, "max_size": 16}}
+    else {"pool": {"min_size": 1, "max_size": 16, "timeout": 10, "reconnect_timeout": 5}}
 )
 
 REDIS_URL = env.str("REDIS_URL", "")
@@ -94,7 +97,7 @@ if REDIS_URL:
     CHANNEL_LAYERS = {
         "default": {
             "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-            "CONFIG": {"hosts": [REDIS_URL]},
+            "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_connect_timeout": 1}]},
         }
     }
 else:
@@ -103,10 +106,12 @@ else:
 
 # Files
 
-MEDIA_ROOT = HOME / "files"
+MEDIA_ROOT = HOME / FILES
 FILE_UPLOAD_TEMP_DIR = HOME / "tmp"
 FILE_UPLOAD_PERMISSIONS = 0o600
 MOST_UPLOAD_BYTES = env.int("OCRSITE_MOST_UPLOAD_MB", 4096) * 2**20
+# Each says from a request's headers whether it comes from an account, and so may be that large.
+UPLOADER_CHECKS = ["apps.common.uploads.has_session"]
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
@@ -118,6 +123,13 @@ STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "servestatic.storage.CompressedStaticFilesStorage"},
 }
+MOST_CACHED_BYTES = env.int("OCRSITE_CACHE_MB", 10_240) * 2**20
+if _bucket := env.str("OCRSITE_S3_BUCKET", ""):
+    # boto3 finds the server and the keys itself, in AWS_ENDPOINT_URL and its like.
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {"bucket_name": _bucket, "max_memory_size": 2**23},
+    }
 
 # Pages
 
@@ -181,6 +193,12 @@ EMAIL_TIMEOUT = 10
 SESSION_COOKIE_NAME = "ocrsite_session"
 CSRF_COOKIE_NAME = "ocrsite_csrf"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+# Off unless asked for: behind a proxy that uvicorn does not trust, the redirect would never end.
+SECURE_SSL_REDIRECT = env.bool("OCRSITE_HTTPS_ONLY", False)
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if SECURE_SSL_REDIRECT else 0
+# These two ask for HSTS on every subdomain, which only the domain's owner can promise.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],

@@ -67,10 +67,10 @@ def _start(queue: str) -> psutil.Popen:
 
 
 def _forget_dead_workers() -> None:
-    """Spare their jobs, and `/healthz`, the wait for a heartbeat that will not come."""
     from apps.jobs.models import Worker
+    from apps.jobs.sweeper import workers_forget
 
     with suppress(DatabaseError):
         here = Worker.objects.filter(host=socket.gethostname())
-        here.filter(pid__in=[w.pid for w in here if not psutil.pid_exists(w.pid)]).delete()
+        workers_forget(here.filter(pid__in=[w.pid for w in here if not psutil.pid_exists(w.pid)]))
     connection.close()

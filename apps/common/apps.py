@@ -1,7 +1,8 @@
 from django.apps import AppConfig, apps
 from django.db.models.signals import post_delete
 
-from apps.common.files import file_fields, release_files_of_deleted_row
+from apps.common.file_names import file_fields
+from apps.common.files import release_files_of_deleted_row
 
 
 class CommonConfig(AppConfig):

@@ -4,49 +4,62 @@ A file is written before the row that names it, so nobody sees part of one, and 
 `FileField` names it any more.
 """
 
+import errno
 import io
+import logging
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from datetime import timedelta
-from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import IO, Any
-from uuid import uuid4
 
 import numpy as np
-from django.apps import apps
-from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import models, transaction
 from django.utils import timezone
 from numpy.typing import NDArray
 
+from apps.common.file_names import database_mark, file_fields, file_name_new, files_unnamed
+from apps.common.local_files import cache_fetch, cache_forget
+from ocrsite.ml.errors import InputError, UserError
+
+logger = logging.getLogger(__name__)
+
+FORMAT_VERSION = 1
 UNCLAIMED_LIFETIME = timedelta(days=1)
+# Files never take the last of the disk, which the database needs even to record a failure.
+SPARE_BYTES = 32 * 2**20
+DISK_FULL = "The server's disk is full. Free some space, and try again."
 
 _stored: ContextVar[list[str]] = ContextVar("stored")
 
 
+class StorageError(UserError):
+    """A file could not be stored or fetched."""
+
+
 def file_store(content: bytes | IO[bytes], suffix: str = "") -> str:
     """Store `content`, and return the name to give to a `FileField`."""
-    name = uuid4().hex + suffix
-    try:
-        if isinstance(content, bytes):
-            content = io.BytesIO(content)
-        default_storage.save(name, content if isinstance(content, File) else File(content))
-        if isinstance(default_storage, FileSystemStorage):
-            with default_storage.open(name) as stored:
-                os.fsync(stored.fileno())
-    except BaseException:
-        default_storage.delete(name)
-        raise
+    name = file_name_new(suffix)
+    file_store_as(name, io.BytesIO(content) if isinstance(content, bytes) else content)
     _stored.get([]).append(name)
     return name
+
+
+def file_store_as(name: str, content: IO[bytes]) -> None:
+    with _explaining_failure():
+        try:
+            default_storage.save(name, content if isinstance(content, File) else File(content))
+            if isinstance(default_storage, FileSystemStorage):
+                _settle(default_storage.path(name))
+        except BaseException:
+            with suppress(Exception):
+                default_storage.delete(name)
+            raise
 
 
 @contextmanager
@@ -64,41 +77,42 @@ def file_path(name: str) -> Path:
     """The stored file on this machine's disk; one in remote storage is fetched once."""
     if isinstance(default_storage, FileSystemStorage):
         return Path(default_storage.path(name))
-    cached = _cached(name)
-    if not cached.exists():
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as folder:
-            draft = Path(folder, name)
-            with default_storage.open(name) as remote, draft.open("wb") as local:
-                shutil.copyfileobj(remote, local)
-            draft.replace(cached)
-    return cached
+    with _explaining_failure():
+        return cache_fetch(name, default_storage.open)
 
 
 def arrays_store(**arrays: Any) -> str:
     buffer = io.BytesIO()
-    np.savez(buffer, allow_pickle=False, **arrays)
+    np.savez(buffer, allow_pickle=False, format_version=FORMAT_VERSION, **arrays)
     return file_store(buffer, ".npz")
 
 
 def arrays_load(name: str) -> dict[str, NDArray[Any]]:
-    with np.load(file_path(name)) as arrays:
-        return dict(arrays)
+    with np.load(file_path(name)) as file:
+        arrays = dict(file)
+    if arrays.pop("format_version", FORMAT_VERSION) > FORMAT_VERSION:
+        raise InputError("This data was stored by a newer ocrsite. Upgrade to open it.")
+    return arrays
 
 
 def files_release(names: Iterable[str]) -> None:
     """Once the transaction commits, delete those of these files that no row names."""
-    transaction.on_commit(partial(_delete_unnamed, set(filter(None, names))), robust=True)
+    unwanted = set(filter(None, names))
+
+    def delete_unnamed_files() -> None:
+        for name in files_unnamed(unwanted):
+            default_storage.delete(name)
+            cache_forget(name)
+
+    transaction.on_commit(delete_unnamed_files, robust=True)
 
 
 def files_sweep() -> None:
     """Delete what jobs that were killed had stored but not yet given to a row."""
-    if isinstance(default_storage, FileSystemStorage) and not default_storage.exists(""):
-        return
     before = timezone.now() - UNCLAIMED_LIFETIME
-    names = iter(default_storage.listdir("")[1])
-    while batch := set(islice(names, 500)):
-        for name in _unnamed(batch):
+    with suppress(FileNotFoundError):
+        ours = [name for name in default_storage.listdir("")[1] if name.startswith(database_mark())]
+        for name in files_unnamed(ours):
             if default_storage.get_modified_time(name) < before:
                 default_storage.delete(name)
 
@@ -107,23 +121,23 @@ def release_files_of_deleted_row(instance: models.Model, **signal: object) -> No
     files_release(getattr(instance, field).name for field in file_fields(type(instance)))
 
 
-def file_fields(model: type[models.Model]) -> Iterator[str]:
-    return (field.name for field in model._meta.fields if isinstance(field, models.FileField))
+def is_disk_full(error: BaseException) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
-def _delete_unnamed(names: set[str]) -> None:
-    for name in _unnamed(names):
-        default_storage.delete(name)
-        _cached(name).unlink(missing_ok=True)
+def _settle(path: str) -> None:
+    if shutil.disk_usage(path).free < SPARE_BYTES:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    with Path(path).open("rb") as file:
+        os.fsync(file.fileno())
 
 
-def _unnamed(names: set[str]) -> set[str]:
-    for model in apps.get_models():
-        for field in file_fields(model):
-            rows = model._base_manager.filter(**{f"{field}__in": names})
-            names = names - set(rows.values_list(field, flat=True))
-    return names
-
-
-def _cached(name: str) -> Path:
-    return settings.HOME / "cache" / "files" / name
+@contextmanager
+def _explaining_failure() -> Iterator[None]:
+    """Each storage has errors of its own, whose text may hold addresses that are not for users."""
+    try:
+        yield
+    except Exception as error:
+        logger.error("The file storage failed: %r", error)
+        reason = f"The file storage failed ({type(error).__name__}). The log has more."
+        raise StorageError(DISK_FULL if is_disk_full(error) else reason) from error

@@ -13,22 +13,26 @@ from django.utils import timezone
 from apps.common.files import file_path, file_store, files_release
 from apps.jobs.events import job_change
 from apps.jobs.models import Job, Worker
-from apps.jobs.selectors import jobs_waiting
+from apps.jobs.selectors import job_is_in_the_way, jobs_waiting
 
 logger = logging.getLogger(__name__)
 
 MOST_CRASHES = 4
 REPORT_INTERVAL_S = 0.1
+# A background job steps aside for others only if it would lose no more work than this.
+MOST_WASTED_S = 30
 
 
 class SupersededError(Exception):
-    """The job was cancelled, deleted or given to another worker."""
+    """The job was cancelled, deleted or queued again."""
 
 
 class Attempt:
     def __init__(self, job: Job) -> None:
         self.job = job
         self._reported_at = 0.0
+        self._kept_at = time.monotonic()
+        self._reached_before = job.fraction
 
     @classmethod
     def claim(cls, worker: Worker) -> Self | None:
@@ -59,12 +63,17 @@ class Attempt:
         if data or stage != self.job.stage or now - self._reported_at > REPORT_INTERVAL_S:
             self._reported_at = now
             self._change(data or None, fraction=fraction, stage=stage[:200])
+            if fraction < 1 and now - self._kept_at < MOST_WASTED_S and job_is_in_the_way(self.job):
+                self.give_back()
+                raise SupersededError
 
     def save_checkpoint(self, content: bytes) -> None:
-        """Keep `content` for the next attempt. Progress that is kept also forgives past crashes."""
+        """Keep `content` for the next attempt. Getting past a crash also forgives it."""
         names = [self.job.checkpoint.name, file_store(content, ".checkpoint")]
         try:
-            self._change(checkpoint=names[1], crashes=0)
+            is_further = self.job.fraction > self._reached_before
+            self._change(checkpoint=names[1], crashes=0 if is_further else self.job.crashes)
+            self._kept_at = time.monotonic()
         finally:
             files_release(names)
 
@@ -94,9 +103,9 @@ class Attempt:
     @transaction.atomic
     def crashed(self, cause: str) -> None:
         """Queue the job again, unless it keeps killing the process that runs it."""
-        logger.warning("job=%s %s", self.job.pk, cause)
         with suppress(SupersededError):
             self._change(crashes=F("crashes") + 1)
+            logger.warning("job=%s %s", self.job.pk, cause)
             if self.job.crashes < MOST_CRASHES:
                 self.give_back()
             else:

@@ -10,12 +10,13 @@ import signal
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib import import_module
 from multiprocessing.connection import Connection
 from uuid import UUID
 
 import psutil
 
-from ocrsite.startup import setup_django
+from ocrsite.startup import keep_temporary_files_at_home, setup_django
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,10 @@ class Device:
 class Child:
     """The worker's handle on the process, which starts loading at once."""
 
-    def __init__(self) -> None:
+    def __init__(self, queue: str) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=[theirs], daemon=True)
+        self._process = context.Process(target=_serve, args=[theirs, queue], daemon=True)
         self._process.start()
         theirs.close()
         self.device: Device | None = None
@@ -62,30 +63,42 @@ class Child:
         return self._process.exitcode
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, queue: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     setup_django()
+    keep_temporary_files_at_home()
 
     import torch
     from django.db import close_old_connections
     from django.utils.module_loading import autodiscover_modules
 
-    from apps.jobs.attempts import Attempt
-    from apps.jobs.handlers import attempt_run
-    from apps.jobs.models import Job
+    from apps.jobs.handlers import job_run
+    from apps.jobs.models import Queue
+    from ocrsite.ml.families import FAMILIES
 
     autodiscover_modules("work")
-    is_gpu = torch.cuda.is_available()
-    device = Device(torch.cuda.get_device_name() if is_gpu else "CPU", is_gpu)
+    device = _device()
+    families = FAMILIES.values() if queue == Queue.TRAIN else ()
+    unloaded = [module for family in families for module in family.lazy_imports]
     with suppress(EOFError, ConnectionError):
         while True:
             pipe.send(device)
-            pk, attempt = pipe.recv()
-            if job := Job.objects.filter(pk=pk, attempt=attempt).first():
-                attempt_run(Attempt(job))
+            # What only some runs need is loaded while there is nothing else to do.
+            while unloaded and not pipe.poll(1):
+                import_module(unloaded.pop())
+            job_run(*pipe.recv())
             close_old_connections()
             torch.cuda.empty_cache()
+
+
+def _device() -> Device:
+    import torch
+
+    if not torch.cuda.is_available():
+        return Device("CPU", is_gpu=False)
+    card = torch.cuda.get_device_properties()
+    return Device(f"{card.name}, {card.total_memory / 2**30:.0f} GB", is_gpu=True)
 
 
 def _exit_with_parent() -> None:

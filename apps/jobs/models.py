@@ -6,7 +6,7 @@ from django.db.models.functions import Now
 
 from apps.teams.models import TeamOwned
 
-SILENCE_OF_A_DEAD_WORKER = timedelta(seconds=20)
+SILENCE_OF_A_DEAD_WORKER = timedelta(seconds=15)
 
 
 class Queue(models.TextChoices):
@@ -21,6 +21,9 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
         # The database's clock judges, since the workers' machines may each keep their own time.
         return self.filter(seen_at__gt=Now() - SILENCE_OF_A_DEAD_WORKER)
 
+    def idle(self) -> Self:
+        return self.alive().exclude(jobs__status=Job.Status.RUNNING)
+
 
 class Worker(models.Model):
     """A worker process's heartbeat. A restarted worker is a new row."""
@@ -31,6 +34,7 @@ class Worker(models.Model):
     device = models.CharField(max_length=100, blank=True)
     has_gpu = models.BooleanField(default=False)
     memory_bytes = models.PositiveBigIntegerField(default=0)
+    machine_memory_bytes = models.PositiveBigIntegerField(default=0, db_default=0)
     seen_at = models.DateTimeField(db_default=Now())
 
     objects = WorkerQuerySet.as_manager()

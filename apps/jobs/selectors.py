@@ -1,4 +1,7 @@
-from django.db.models import Count, F, OuterRef, QuerySet, Subquery
+from collections import Counter
+from collections.abc import Sequence
+
+from django.db.models import F, OuterRef, QuerySet, Subquery
 
 from apps.jobs.models import Job, Queue, Worker
 
@@ -14,27 +17,61 @@ def jobs_waiting(queue: str, *, has_gpu: bool) -> QuerySet[Job]:
     )
 
 
+def jobs_orphaned() -> QuerySet[Job]:
+    return Job.objects.filter(status=Job.Status.RUNNING).exclude(worker__in=Worker.objects.alive())
+
+
+def job_is_in_the_way(job: Job) -> bool:
+    """Whether a running background job holds up one that somebody is waiting for."""
+    if not (job.background and job.worker):
+        return False
+    waiting = jobs_waiting(job.queue, has_gpu=job.worker.has_gpu).filter(background=False)
+    return waiting.exists() and not Worker.objects.idle().filter(queue=job.queue).exists()
+
+
+def jobs_in_turn(queue: str) -> list[Job]:
+    """The queued jobs that some worker can run, in the order in which the teams' turns come."""
+    taken: Counter[tuple[bool, int]] = Counter()
+    rounds = {}
+    for job in jobs_waiting(queue, has_gpu=queue_has_gpu(queue)).only("team", "background"):
+        rounds[job] = (job.background, taken[job.background, job.team_id])
+        taken[job.background, job.team_id] += 1
+    return sorted(rounds, key=rounds.__getitem__)
+
+
 def job_wait(job: Job) -> str:
-    """Why a queued job has not started, in words."""
-    workers = Worker.objects.alive().filter(queue=job.queue)
-    if not workers.exists():
-        return f"No worker is there to take it. It starts once one serves the {job.queue} queue."
-    if job.needs_gpu and not workers.filter(has_gpu=True).exists():
-        return "It asks for a GPU, and no worker has one."
-    return f"Number {job_place(job)} in the queue."
+    return job_waits([job])[job]
 
 
-def job_place(job: Job) -> int:
-    """About where a queued job stands: after its team's earlier ones, and others' turns between."""
-    waiting = Job.objects.filter(queue=job.queue, status=Job.Status.QUEUED)
-    sooner = waiting.filter(background=False).count() if job.background else 0
-    peers = waiting.filter(background=job.background)
-    ours = peers.filter(team=job.team_id, created_at__lt=job.created_at).count()
-    theirs = peers.exclude(team=job.team_id).values("team").annotate(count=Count("pk"))
-    return 1 + sooner + ours + sum(min(team["count"], ours + 1) for team in theirs)
+def job_waits(jobs: Sequence[Job]) -> dict[Job, str]:
+    """Why each of these queued jobs has not started, in words."""
+    unserved = queues_unserved()
+    places = {
+        job: place
+        for queue in {job.queue for job in jobs}
+        for place, job in enumerate(jobs_in_turn(queue), 1)
+    }
+
+    def wait(job: Job) -> str:
+        if job.queue in unserved:
+            return f"No worker is there to take it. Start one for the {job.queue} queue."
+        if job in places:
+            return f"Number {places[job]} in the queue."
+        return "It asks for a GPU, and no worker has one." if job.needs_gpu else ""
+
+    return {job: wait(job) for job in jobs}
+
+
+def workers_with_jobs() -> list[tuple[Worker, Job | None]]:
+    running = {job.worker_id: job for job in Job.objects.filter(status=Job.Status.RUNNING)}
+    workers = Worker.objects.alive().order_by("-queue", "host", "pid")
+    return [(worker, running.get(worker.pk)) for worker in workers]
+
+
+def queue_has_gpu(queue: str) -> bool:
+    return Worker.objects.alive().filter(queue=queue, has_gpu=True).exists()
 
 
 def queues_unserved() -> list[str]:
-    """A worker is up once it knows its device: a message has reached it, and its child is warm."""
-    served = set(Worker.objects.alive().exclude(device="").values_list("queue", flat=True))
+    served = set(Worker.objects.alive().values_list("queue", flat=True))
     return [queue for queue in Queue.values if queue not in served]

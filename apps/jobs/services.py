@@ -44,7 +44,7 @@ def job_enqueue(
         last_event=1,
     )
     event_add(job, is_news=True)
-    transaction.on_commit(partial(queue_wake, queue))
+    transaction.on_commit(partial(queue_wake, queue, needs_gpu=needs_gpu))
     return job
 
 
@@ -65,15 +65,20 @@ def job_retry(*, job: Job, user: User) -> None:
         raise ConflictError(
             "Only a failed or cancelled job can be retried. Reload to see its status."
         )
-    transaction.on_commit(partial(queue_wake, job.queue))
+    transaction.on_commit(partial(queue_wake, job.queue, needs_gpu=job.needs_gpu))
     job.refresh_from_db()
 
 
-def queue_wake(queue: str) -> None:
+def broker_queue(queue: str, *, needs_gpu: bool) -> str:
+    """Work for a GPU is announced apart, so that no worker without one swallows the message."""
+    return f"{queue}.gpu" if needs_gpu else str(queue)
+
+
+def queue_wake(queue: str, *, needs_gpu: bool = False) -> None:
     """Tell a worker to look for work. If the broker is down, the sweeper tells it later."""
     from ocrsite.celery import app  # A process that queues nothing starts faster without Celery.
 
     try:
-        app.send_task("job_run_waiting", queue=queue)
+        app.send_task("job_run_waiting", queue=broker_queue(queue, needs_gpu=needs_gpu))
     except Exception as error:
         logger.warning("Could not reach the broker: %s", error)

@@ -5,12 +5,14 @@ from django.db import DatabaseError
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from apps.jobs import services
 from apps.jobs.models import Job
-from apps.jobs.selectors import queues_unserved
-from apps.teams.access import Request, find
+from apps.jobs.selectors import job_waits, queues_unserved, workers_with_jobs
+from apps.teams.access import Request, find, find_team
+
+MOST_WAITING_SHOWN = 50
 
 
 @login_not_required
@@ -21,6 +23,19 @@ def healthz(request: Request) -> HttpResponse:
     except DatabaseError:
         missing = ["database"]
     return JsonResponse({"missing": missing}, status=503 if missing else 200)
+
+
+@require_safe
+def worker_list(request: Request, team: str) -> HttpResponse:
+    queued = Job.objects.filter(team=find_team(request, team), status=Job.Status.QUEUED)
+    shown = list(queued.order_by("background", "created_at")[:MOST_WAITING_SHOWN])
+    context = {
+        "workers": workers_with_jobs(),
+        "unserved": queues_unserved(),
+        "waiting": job_waits(shown).items(),
+        "more_waiting": queued.count() - len(shown),
+    }
+    return render(request, "jobs/worker_list.html", context)
 
 
 def job_status(request: Request, pk: UUID) -> HttpResponse:
