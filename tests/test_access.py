@@ -5,8 +5,14 @@ from pathlib import Path
 
 import pytest
 from django.db import transaction
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import URLResolver, get_resolver, resolve, reverse
 
+from apps.experiments.models import Experiment
+from apps.jobs.models import Job
+from apps.robustness.models import Report
+from apps.sharing.models import KINDS
+from apps.sharing.services import link_create
+from apps.zoo.models import ZooModel
 from tests.routes import Who
 
 ACTORS = {
@@ -20,6 +26,18 @@ ROUTES = {
     name: route
     for path in sorted(Path(__file__).parent.glob("apps/*/routes*.py"))
     for name, route in import_module(f"tests.apps.{path.parent.name}.{path.stem}").ROUTES.items()
+}
+
+SHOWN_BY_A_LINK = {
+    "experiment": ["experiments:experiment_detail", "experiments:run_detail"],
+    "model": ["zoo:model_detail", "zoo:model_download", "zoo:model_onnx", "classify:model_read"],
+    "report": [
+        "robustness:report_detail",
+        "robustness:report_point",
+        "robustness:report_playground",
+        "robustness:report_html",
+        "robustness:report_csv",
+    ],
 }
 
 
@@ -47,20 +65,49 @@ def expected(actor, who):
     return {Who.ANYONE: "sign in", Who.SIGNED_IN: 404}.get(actor, 403)
 
 
+def tried(client, route, url, world):
+    with transaction.atomic():
+        response = getattr(client, route.method.lower())(url, route.data(world))
+        transaction.set_rollback(True)
+    return outcome(response)
+
+
+def other_things(world):
+    """One of each kind that can be shared, in the same team, at which no route points."""
+    ours = {"team": world.team, "version": world.version}
+    a_model = {"size_bytes": 0, "classes": [], "provenance": {}, "holds_training_images": False}
+    job = Job.objects.create(team=world.team)
+    return [
+        Experiment.objects.create(**ours),
+        ZooModel.objects.create(**ours, **a_model),
+        Report.objects.create(**ours, job=job, plan={}),
+    ]
+
+
 def test_every_route_has_a_row():
     assert set(route_names(get_resolver())) == {name.split()[0] for name in ROUTES}
 
 
 @pytest.mark.parametrize("name", ROUTES)
-def test_route_answers_by_role(name, world):
+def test_route_answers_by_role_and_by_link(name, world):
     """A row's name may go on after a space, for a second method of one route."""
-    route = ROUTES[name]
-    url = reverse(name.split()[0], args=route.args(world))
+    route, name = ROUTES[name], name.split()[0]
+    url = reverse(name, args=route.args(world))
     route.data(world)  # Anything that it makes must outlive the rollbacks below.
-    outcomes = {}
-    for actor in ACTORS:
-        with transaction.atomic():
-            send = getattr(world.client(actor), route.method.lower())
-            outcomes[actor] = outcome(send(url, route.data(world)))
-            transaction.set_rollback(True)
+    outcomes = {actor: tried(world.client(actor), route, url, world) for actor in ACTORS}
     assert outcomes == {actor: expected(rank, route.who) for actor, rank in ACTORS.items()}
+
+    # Signed in as the owner, since that must add nothing to what a link shows.
+    visitor = world.client("owner")
+
+    def through_a_link_to(thing):
+        link = link_create(thing=thing, user=world.owner, days=1)
+        return tried(visitor, route, link.get_absolute_url() + url[1:], world)
+
+    for kind, model in KINDS.items():
+        outcomes = {through_a_link_to(thing) for thing in model.objects.all()} - {404}
+        assert outcomes == ({"let in"} if name in SHOWN_BY_A_LINK[kind] else set()), kind
+    if any(name in shown for shown in SHOWN_BY_A_LINK.values()):
+        assert {through_a_link_to(thing) for thing in other_things(world)} == {404}
+    else:
+        assert not hasattr(resolve(url).func, "shareable")

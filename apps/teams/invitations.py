@@ -46,4 +46,4 @@ def invitation_accept(*, invitation: Invitation, user: User) -> None:
         raise ConflictError("This invitation has just been used or revoked. Ask for another.")
     user.last_team = invitation.maker.team
     user_save(user)
-    user.memberships.get_or_create({"role": invitation.role}, team=invitation.maker.team)
+    user.memberships.get_or_create(team=invitation.maker.team, defaults={"role": invitation.role})

@@ -7,6 +7,7 @@ from django.apps import apps
 from django.db.models import CharField, Model, Q, QuerySet
 from django.db.models.functions import Cast
 
+from apps.classify.models import Batch
 from apps.datasets.editing.models import DraftStep
 from apps.datasets.models import DatasetVersion, TeamDataset
 from apps.experiments.models import Comment, Experiment, Run
@@ -91,9 +92,11 @@ class Deletion:
     def stranded(self) -> Group:
         """Jobs that stay, but need a model that goes, and so could no longer finish."""
         models = self.rows(ZooModel)
-        runs = Run.objects.filter(start_from__in=models).values("job")
-        reports = Report.objects.filter(entries__model__in=models).values("job")
-        needy = Job.objects.filter(Q(pk__in=runs) | Q(pk__in=reports))
+        needy = Job.objects.filter(
+            Q(pk__in=Run.objects.filter(start_from__in=models).values("job"))
+            | Q(pk__in=Report.objects.filter(entries__model__in=models).values("job"))
+            | Q(pk__in=Batch.objects.filter(model__in=models).values("job"))
+        )
         return Group("job", needy.exclude(status=Job.Status.DONE).exclude(pk__in=self.rows(Job)))
 
     @cached_property
