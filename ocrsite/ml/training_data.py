@@ -35,6 +35,11 @@ class Examples:
         # Plain indexing copies value by value; this copies whole images, many times as fast.
         return Examples(self.images.index_select(0, indices), self.labels[indices])
 
+    def sample(self, most: int) -> "Examples":
+        """The same few every time, from all over. A fixed stride could meet only one class."""
+        order = torch.randperm(len(self), generator=torch.Generator().manual_seed(0))
+        return self[order[:most].to(self.labels.device)]
+
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:

@@ -13,12 +13,15 @@ from ocrsite.ml.descent.state import State
 from ocrsite.ml.progress import Monitor
 from ocrsite.ml.tensors import as_float, mixed_precision
 from ocrsite.ml.training_data import Examples, HeldOut
+from ocrsite.ml.watching import FEWEST_POINTS, MOST_WATCHED_IMAGES
 
 Augment = Callable[[Tensor, torch.Generator, float], Tensor]
 """Float images, a generator and the fraction of the steps that are done, to varied images."""
 
 ROUND_VALUES = 512 * 28 * 28
 """Input prepared at once: enough to spread each call's fixed cost, and little enough to cache."""
+FEWEST_WATCHED_IMAGES, SHOWN_PER_WATCHED_IMAGE = 200, 200
+"""A short descent measures its curves on fewer validation images, so that they cost it little."""
 
 
 def descend(
@@ -37,13 +40,17 @@ def descend(
     Only a report or a checkpoint ever waits for the device.
     """
     precision = mixed_precision(training.labels.device, plan.mixed_precision)
-    reporter = Reporter(network, validation, monitor, precision)
+    batch = min(plan.batch, len(training))
+    watched = max(FEWEST_WATCHED_IMAGES, plan.steps * batch // SHOWN_PER_WATCHED_IMAGE)
+    reporter = Reporter(
+        network, validation.sample(min(watched, MOST_WATCHED_IMAGES)), monitor, precision
+    )
     state = State(network, plan, training)
     if saved := monitor.resume():
         state.restore(saved)
 
-    batch = min(plan.batch, len(training))
-    round_steps = max(1, ROUND_VALUES // (batch * training.images[0].numel()))
+    cached_steps = ROUND_VALUES // (batch * training.images[0].numel())
+    round_steps = max(1, min(cached_steps, plan.steps // FEWEST_POINTS))
     while state.step < plan.steps:
         # The first round is a single step, so that the curves start at once.
         steps = min(round_steps, plan.steps - state.step) if state.step else 1

@@ -122,9 +122,10 @@ class Logistic(VectorClassifier[LogisticConfig]):
     ) -> Tensor:
         for count, point in enumerate(problem.descend(position, float(self.penalties[index]))):
             self._take(problem, point.position)
-            fraction = (done + count / (self.config.iterations + 1)) / of
-            watch.step(fraction, point.value, float(point.gradient.norm()))
-        watch.step((done + 1) / of, point.value, float(point.gradient.norm()))
+            # The path starts at a minimum, where the gradient is mere rounding.
+            norm = float(point.gradient.norm()) if index or of == 1 else None
+            watch.step((done + count / (self.config.iterations + 1)) / of, point.value, norm)
+        watch.step((done + 1) / of, point.value, norm)
         return point.position
 
     def _take(self, problem: ElasticNet, position: Tensor) -> None:

@@ -13,9 +13,10 @@ from ocrsite.ml.dataset import DataSize
 from ocrsite.ml.exhibits import Layer
 from ocrsite.ml.families.base import Classifier
 from ocrsite.ml.families.vector.encoder import Encoder, InputsConfig
-from ocrsite.ml.families.vector.watch import Part, Watch, with_answers
+from ocrsite.ml.families.vector.watch import Part, Watch
 from ocrsite.ml.progress import Monitor, Progress
 from ocrsite.ml.training_data import Examples, HeldOut, TrainingData
+from ocrsite.ml.watching import with_answers
 
 PLENTY_OF_IMAGES = 20_000
 ENOUGH_HELD_OUT = 200
@@ -122,6 +123,6 @@ def _parts(monitor: Monitor, folds: int, refits: bool) -> list[Part]:
     stages += ["Learning from every image"] * refits
     edges = torch.linspace(ENCODING_SHARE, 1, len(stages) + 1, dtype=torch.float64).tolist()
     return [
-        Part(monitor, start, end, stage, curves=start == edges[0], resumes=len(stages) == 1)
+        Part(monitor, start, end, stage, validates=start == edges[0], resumes=len(stages) == 1)
         for (start, end), stage in zip(pairwise(edges), stages, strict=True)
     ]

@@ -82,7 +82,7 @@ def test_resumed_descent_ends_with_the_weights_of_an_unbroken_one(examples, opti
     def add_grain(images, generator, done):
         return images + torch.rand(images.shape, generator=generator) * (1 - done)
 
-    crashing = Crashing(every=2)
+    crashing = Crashing(every=4)
     resumed = crashing.survive(lambda: attempt(crashing))
     assert crashing.offered >= 4
     torch.testing.assert_close(resumed, attempt(Monitor()), atol=0, rtol=0)

@@ -117,7 +117,7 @@ def test_folding_the_norm_changes_no_feature_map():
 
 def test_committee_resumes_in_any_stage_to_the_same_model(glyphs):
     recipe = small(members=2, epochs=4)
-    recorder, crashing = Recorder(), Crashing(every=1)
+    recorder, crashing = Recorder(), Crashing(every=5)
     unbroken = train(glyphs, recipe, monitor=recorder)
     resumed = crashing.survive(lambda: train(glyphs, recipe, monitor=crashing))
     assert crashing.offered >= 4

@@ -21,7 +21,7 @@ SHORTER = {
     "boosting": {"rounds": 10},
     "cnn": {"maps": (8, 16, 16), "batch": 32, "epochs": 8},
     "forest": {"trees": 10},
-    "logistic": {"path_length": 4},
+    "logistic": {"path_length": 10},
     "mlp": {"epochs": 8},
     "neocognitron": {"copies": 0, "orientations": 4, "pairs": False, "top_cells": 32},
 }
@@ -58,6 +58,14 @@ def test_reports_from_start_to_end(family):
     assert fractions[0] < 0.1
     assert fractions[-1] == 1
     assert model.provenance.validation_accuracy in [point.accuracy for point in points]
+
+
+@pytest.mark.parametrize("family", ["cnn", "logistic", "mlp"])
+def test_even_a_short_descent_has_whole_curves(family):
+    _, points = fitted(family)
+    assert sum(point.accuracy is not None for point in points) >= 10
+    assert max(point.fraction for point in points if point.loss) == 1
+    assert min(point.gradient_norm or 1 for point in points) > 1e-6
 
 
 @every_family

@@ -73,7 +73,7 @@ def test_levenbergs_curvature_is_the_hessian_where_the_net_is_linear():
 
 
 def test_resumes_to_the_same_model(glyphs):
-    recipe, crashing = small(epochs=60, inputs="pixels"), Crashing(every=2)
+    recipe, crashing = small(epochs=60, inputs="pixels"), Crashing(every=4)
     resumed = crashing.survive(lambda: train(glyphs, recipe, monitor=crashing))
     assert crashing.offered >= 4
     states = (each.classifier.state_dict() for each in (resumed, train(glyphs, recipe)))
