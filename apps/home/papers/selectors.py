@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
+from apps.common.templatetags.ui import percent
 from apps.datasets.models import DatasetVersion
 from apps.experiments.models import Experiment
 from apps.home.papers.models import Reproduction
 from apps.home.papers.paper import Data, Paper, Row, Table
 from apps.jobs.models import Job
+from apps.robustness.selectors import report_open
 from apps.teams.models import Team
 
 
@@ -52,9 +54,9 @@ def comparisons(team: Team, paper: Paper) -> list[Comparison]:
 
 
 def active_jobs(team: Team, paper: Paper) -> QuerySet[Job]:
-    return Job.objects.filter(
-        team=team, status__in=Job.ACTIVE, run__experiment__reproduction__paper=paper.slug
-    )
+    trains = Q(run__experiment__reproduction__paper=paper.slug)
+    tests = Q(report__trials__run__experiment__reproduction__paper=paper.slug)
+    return Job.objects.filter(trains | tests, team=team, status__in=Job.ACTIVE)
 
 
 def best_version(data: Data, versions: Iterable[DatasetVersion]) -> DatasetVersion | None:
@@ -88,7 +90,7 @@ def _latest_experiment(team: Team, paper: Paper, data: Data) -> Experiment | Non
     reproduction = (
         Reproduction.objects.filter(team=team, paper=paper.slug, data=data.key)
         .select_related("experiment__version__dataset")
-        .prefetch_related("experiment__runs__job")
+        .prefetch_related("experiment__runs__job", "experiment__runs__trials__report__job")
         .order_by("created_at")
         .last()
     )
@@ -100,5 +102,13 @@ def _line(table: Table, row: Row, experiment: Experiment | None) -> Line:
     run = next(filter(row.is_measured_by, experiment.runs.all() if experiment else []), None)
     if run is None:
         return Line(row, paper)
-    ours = table.measure.format(table.measure.of(run))
-    return Line(row, paper, ours, run.train_seconds, run.get_absolute_url(), run.job)
+    if not row.trial or run.job.status != Job.Status.DONE:
+        ours = table.measure.format(table.measure.of(run))
+        return Line(row, paper, ours, run.train_seconds, run.get_absolute_url(), run.job)
+    if not hasattr(run, "trials"):
+        return Line(row, paper)
+    report, ours = run.trials.report, ""
+    if report.file:
+        with report_open(report) as file:
+            ours = percent(file.results.protocol(0)[row.trial])
+    return Line(row, paper, ours, None, report.get_absolute_url(), report.job)

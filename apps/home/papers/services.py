@@ -1,14 +1,19 @@
 from collections.abc import Mapping
+from contextlib import suppress
 
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from apps.common.errors import ConflictError
 from apps.datasets.models import DatasetVersion
+from apps.experiments.models import Run
 from apps.experiments.services import experiment_create, runs_prepare
-from apps.home.papers.models import Reproduction
+from apps.home.papers.catalogue import PAPERS
+from apps.home.papers.models import Reproduction, Trials
 from apps.home.papers.paper import Data, Paper
 from apps.home.papers.selectors import active_jobs
 from apps.jobs.services import job_cancel
+from apps.robustness.services import report_create
 from apps.teams.models import Team, User
 from ocrsite.ml.errors import InputError
 
@@ -38,6 +43,25 @@ def paper_reproduce(
             Reproduction.objects.create(
                 team=team, created_by=user, paper=paper.slug, data=data.key, experiment=experiment
             )
+
+
+def trials_start(run: Run, **signal: object) -> None:
+    """Queue the distortion protocol for a finished run, if its paper has a row that needs it."""
+    reproduction = Reproduction.objects.filter(experiment=run.experiment_id).first()
+    rows = PAPERS[reproduction.paper].rows(reproduction.data) if reproduction else []
+    if not (run.model and run.created_by and any(r.trial and r.is_measured_by(run) for r in rows)):
+        return
+    # Whoever pressed the button may have left the team since, which is no reason to lose the run.
+    with suppress(PermissionDenied):
+        report = report_create(
+            team=run.team,
+            user=run.created_by,
+            version=run.experiment.version,
+            models=[run.model],
+            preset="protocol",
+            background=True,
+        )
+        Trials.objects.create(run=run, report=report)
 
 
 @transaction.atomic
