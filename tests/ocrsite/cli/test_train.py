@@ -1,29 +1,11 @@
 import json
-import sys
 
 import onnxruntime
 import pytest
 
-from ocrsite.cli import main
 from ocrsite.ml import load_model
-from tests.glyphs import folder_zip
 
 QUICK = ("--recipe", "cnn-fast", "--set", "epochs=8", "--set", "batch=32")
-
-
-@pytest.fixture
-def run(monkeypatch, capsys, tmp_path, glyphs):
-    """Runs the command beside glyphs.zip. Gives its output, or the line that it failed with."""
-    (tmp_path / "glyphs.zip").write_bytes(folder_zip(glyphs))
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["ocrsite", *arguments])
-        with pytest.raises(SystemExit) as stopped:
-            main()
-        return stopped.value.code or capsys.readouterr().out
-
-    return run
 
 
 def test_trains_scores_saves_and_exports(run):
