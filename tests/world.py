@@ -7,6 +7,8 @@ from django.utils.module_loading import autodiscover_modules
 
 from apps.datasets.models import TeamDataset
 from apps.datasets.versions import version_add, version_store
+from apps.experiments.plans import RunPlan
+from apps.experiments.services import experiment_create
 from apps.jobs.attempts import Attempt
 from apps.jobs.handlers import attempt_run
 from apps.jobs.models import Job, Queue, Worker
@@ -73,6 +75,18 @@ class World:
     @cached_property
     def model(self):
         return self.add_model(glyph_model())
+
+    def add_experiment(self, *plans, version=None):
+        """An experiment whose runs are queued."""
+        return experiment_create(
+            team=self.team, user=self.owner, version=version or self.version, plans=plans
+        )
+
+    @cached_property
+    def run(self):
+        experiment = self.add_experiment(RunPlan("knn"))
+        run_jobs()
+        return experiment.runs.get()
 
     @cached_property
     def job(self):

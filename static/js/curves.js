@@ -6,12 +6,14 @@ await customElements.whenDefined("plot-chart");
 
 const { runs, matrices } = JSON.parse(document.getElementById("live-runs").textContent);
 const charts = [...document.querySelectorAll("plot-chart[data-measure]")];
-const [live, matrixCard, picturesCard] = ["live", "live-matrix", "live-pictures"].map((id) => document.getElementById(id));
+const matrixCard = document.getElementById("live-matrix");
+const picturesCard = document.getElementById("live-pictures");
 let latest;
 let isDue = false;
 
 function receive(run, { status, data }) {
   run.isRunning = status === "running";
+  run.isActive = run.isRunning || status === "queued";
   if (data?.point) {
     // A run that resumes goes back to its checkpoint.
     while (run.points.at(-1)?.fraction > data.point.fraction) run.points.pop();
@@ -19,7 +21,6 @@ function receive(run, { status, data }) {
   }
   run.confusion = data?.confusion ?? run.confusion;
   run.pictures = data?.pictures ?? run.pictures;
-  if (run.isRunning && !latest?.isRunning) latest = run;
   if (!isDue) requestAnimationFrame(draw);
   isDue = true;
 }
@@ -28,9 +29,9 @@ function draw() {
   isDue = false;
   for (const chart of charts) drawCurves(chart, chart.dataset.measure);
   if (!latest?.isRunning) latest = runs.find((run) => run.isRunning);
-  matrixCard.hidden = !latest?.confusion;
+  // Between two runs the last matrix stays, so that the charts beside it keep their size.
+  matrixCard.hidden = !runs.some((run) => run.isActive) || !(latest?.confusion || matrixCard.shown);
   picturesCard.hidden = !latest?.pictures;
-  live.hidden = matrixCard.hidden && picturesCard.hidden;
   if (latest?.confusion) drawMatrix(latest);
   if (latest?.pictures) drawPictures(latest);
 }
@@ -49,7 +50,7 @@ function drawMatrix({ name, matrix, confusion }) {
   const { data, layout } = matrices[matrix];
   const z = layout.xaxis.classes.map((_, row, all) => all.map(() => 0));
   for (const [truth, answer, count] of confusion) z[truth][answer] = count;
-  matrixCard.querySelector("h3").textContent = `${name}, on validation images`;
+  matrixCard.querySelector("h2").textContent = `${name}, on validation images`;
   matrixCard.querySelector("plot-chart").draw({ data: [{ ...data[0], z, zmax: confusion[0]?.[2] }], layout });
 }
 
@@ -57,7 +58,7 @@ function drawPictures({ name, pictures }) {
   if (picturesCard.shown === pictures) return;
   picturesCard.shown = pictures;
   const images = pictures.uris.map((src) => Object.assign(new Image(), { src, alt: "", className: "glyph" }));
-  picturesCard.querySelector("h3").textContent = `${name}: ${pictures.title}`;
+  picturesCard.querySelector("h2").textContent = `${name}: ${pictures.title}`;
   picturesCard.querySelector(".glyphs").replaceChildren(...images);
 }
 

@@ -112,7 +112,7 @@ def config_difference(first: Run, second: Run) -> list[tuple[str, str, str]]:
     rows = [
         (name, texts[0].get(name, "–"), texts[1].get(name, "–")) for name in texts[0] | texts[1]
     ]
-    return [row for row in rows if row[1] != row[2]]
+    return sorted((row for row in rows if row[1] != row[2]), key=lambda row: "–" in row)
 
 
 def _paged(models: list[Opened], places: Integers, number: int) -> dict[str, Any]:

@@ -76,7 +76,8 @@ def _to_cell(request: Request, comparison: Comparison, x: int, y: int) -> HttpRe
     """A click names a place in a matrix; the address names classes, whatever their order."""
     order = class_order(comparison)
     query = request.GET.copy()
-    del query["x"], query["y"]
+    for name in ("x", "y", "series"):
+        query.pop(name, None)
     if max(x, y) < len(order):
         query["true"], query["answer"] = str(order[y]), str(order[x])
     return redirect(f"{request.path}?{query.urlencode()}")
