@@ -6,9 +6,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from ocrsite.ml.neocognitron.cells import SLayer
-from ocrsite.ml.neocognitron.config import NeocognitronConfig
-from ocrsite.ml.neocognitron.stacks import stack_of, turn
+from ocrsite.ml.families.neocognitron.cells import SLayer
+from ocrsite.ml.families.neocognitron.config import NeocognitronConfig
+from ocrsite.ml.families.neocognitron.stacks import stack_of, turn
 
 PATCHES = 2000
 ROUNDS = 5

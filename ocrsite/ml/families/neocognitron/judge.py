@@ -4,15 +4,14 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ocrsite.ml.neocognitron.config import NeocognitronConfig
-from ocrsite.ml.neocognitron.lessons import dealt, scene_of, wrong_angles_deg
-from ocrsite.ml.neocognitron.readout import Code, ReferenceCells, Subspaces
-from ocrsite.ml.neocognitron.stages import Stages
-from ocrsite.ml.neocognitron.top import IMAGES_AT_ONCE, Advance, held_out_folds
+from ocrsite.ml.families.cnn.config import settled
+from ocrsite.ml.families.neocognitron.config import NeocognitronConfig
+from ocrsite.ml.families.neocognitron.lessons import dealt, scene_of, wrong_angles_deg
+from ocrsite.ml.families.neocognitron.readout import Code, ReferenceCells, Subspaces
+from ocrsite.ml.families.neocognitron.stages import Stages
+from ocrsite.ml.families.neocognitron.top import IMAGES_AT_ONCE, Advance, held_out_folds
 from ocrsite.ml.training_data import Examples, HeldOut, TrainingData
 
-CODE_LENGTH = 200
-SUBSPACE_WEIGHT = 0.3
 WRONG_ANGLE_SHARE = 0.5
 MOST_WRONG_ANGLES = 20_000
 
@@ -27,9 +26,9 @@ class Judge(nn.Module):
     def __init__(self, config: NeocognitronConfig, classes: int) -> None:
         super().__init__()
         self.config, self.classes = config, classes
-        self.code = Code(config.top_inputs, CODE_LENGTH)
+        self.code = Code(config.top_inputs, settled(config.components))
         self.cells = ReferenceCells()
-        self.subspaces = Subspaces(classes, CODE_LENGTH)
+        self.subspaces = Subspaces(classes, settled(config.components))
 
     def forward(self, views: Tensor) -> tuple[Tensor, Tensor]:
         """Scores (N, C) for views (N, D), and (N,) how surely each is some upright character."""
@@ -40,7 +39,7 @@ class Judge(nn.Module):
         sources, is_upright, codes = self._lessons(stages, examples, lambda done: advance(done / 2))
         labels = examples.labels[sources]
         targets = F.one_hot(labels, self.classes).float() * is_upright[:, None]
-        self.cells.remember(codes, self.config.top_cells or 0)
+        self.cells.remember(codes, settled(self.config.top_cells))
 
         folds = list(held_out_folds(data))
         rest = ~torch.stack(folds).any(dim=0) if folds else torch.ones_like(examples.labels).bool()
@@ -63,31 +62,32 @@ class Judge(nn.Module):
 
     def _judge(self, codes: Tensor) -> tuple[Tensor, Tensor]:
         outputs = self.cells(codes)
-        return outputs + SUBSPACE_WEIGHT * self.subspaces(codes), outputs.amax(dim=1)
+        return outputs + self.subspaces(codes), outputs.amax(dim=1)
 
     def _lessons(
         self, stages: Stages, examples: Examples, advance: Advance
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Each lesson's image, whether it is upright, and its code. The plain images come first."""
         config, count, device = self.config, len(examples), examples.labels.device
-        upright = count * (1 + (config.copies or 0))
-        wrong = min(int(WRONG_ANGLE_SHARE * upright), MOST_WRONG_ANGLES)
-        if len(config.turns) == 1:
-            wrong = 0
+        upright = count * (1 + settled(config.copies))
+        wrong = min(int(WRONG_ANGLE_SHARE * upright), MOST_WRONG_ANGLES) if config.searches else 0
         sources = torch.cat(
             [torch.arange(count, device=device), dealt(examples, upright - count + wrong)]
         )
         angles = F.pad(wrong_angles_deg(wrong, device), (upright, 0))
 
-        def views(rows: Tensor, waver: bool) -> Tensor:
+        def views(rows: Tensor) -> Tensor:
             scene = scene_of(examples.images[sources[rows]], config)
-            return stages(scene.look(config.retina, config.attention, angles[rows], waver))[:, 0]
+            retinas = scene.look(config.retina, config.attention, angles[rows], waver=rows >= count)
+            return stages(retinas)[:, 0]
 
-        self.code.fit(views(torch.randperm(upright, device=device)[:1500], waver=True))
-        codes = torch.empty(len(sources), CODE_LENGTH, device=device)
-        every = torch.arange(len(sources), device=device)
-        for rows in (*every[:count].split(IMAGES_AT_ONCE), *every[count:].split(IMAGES_AT_ONCE)):
-            if len(rows):
-                codes[rows] = self.code(views(rows, waver=bool(rows[0] >= count)))
-                advance(int(rows[-1]) / len(sources))
+        # In random order, so that the first batch is a fair sample to fit the code to.
+        batches = torch.randperm(len(sources), device=device).split(IMAGES_AT_ONCE)
+        codes = torch.empty(len(sources), len(self.code.axes), device=device)
+        for index, rows in enumerate(batches):
+            seen = views(rows)
+            if index == 0:
+                self.code.fit(seen[rows < upright])
+            codes[rows] = self.code(seen)
+            advance((index + 1) / len(batches))
         return sources, angles == 0, codes

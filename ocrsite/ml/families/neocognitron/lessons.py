@@ -4,9 +4,9 @@ import torch
 from torch import Tensor
 
 from ocrsite.ml.distortions import uniform, warp
-from ocrsite.ml.neocognitron.attention import Scene
-from ocrsite.ml.neocognitron.config import NeocognitronConfig
-from ocrsite.ml.neocognitron.speckle import despeckle
+from ocrsite.ml.families.neocognitron.attention import Scene
+from ocrsite.ml.families.neocognitron.config import NeocognitronConfig
+from ocrsite.ml.families.neocognitron.speckle import despeckle
 from ocrsite.ml.tensors import as_float
 from ocrsite.ml.training_data import Examples
 

@@ -28,7 +28,7 @@ class NeocognitronConfig(Config, frozen=True):
         description="The rotations at which each feature is detected. 1 is the classic network.",
     )  # fmt: skip
     s_stacks: tuple[Stacks, ...] = Field(
-        (1, 6), min_length=1, max_length=5, title="S-stacks",
+        (1, 4), min_length=1, max_length=5, title="S-stacks",
         description="The features of each stage below the top. This sets the number of stages.",
     )  # fmt: skip
     c_stacks: tuple[Stacks, ...] | None = Field(
@@ -76,6 +76,10 @@ class NeocognitronConfig(Config, frozen=True):
         None, ge=2, le=8192, title="Top-stage cells",
         description="The fitted top stage's reference cells, or the winner-take-all one's stacks.",
     )  # fmt: skip
+    components: int | None = Field(
+        None, ge=8, le=512, title="Code length",
+        description="The principal components of the last C-layer that the fitted top stage reads.",
+    )  # fmt: skip
     copies: int | None = Field(
         None, ge=0, le=100, title="Distorted copies",
         description="How many mildly distorted copies of each image the top stage learns from.",
@@ -92,12 +96,12 @@ class NeocognitronConfig(Config, frozen=True):
         description="In a speckled image, fill in black and white pixels that do not fit in.",
     )  # fmt: skip
     search_deg: float = Field(
-        80, ge=0, le=180, title="Orientation search (±°)",
+        70, ge=0, le=180, title="Orientation search (±°)",
         description="How far from upright the top stage looks along the orientation axis.",
     )  # fmt: skip
     upright_prior: float = Field(
-        0.1, ge=0, le=2, title="Upright prior",
-        description="The score that an answer loses for needing a quarter turn.",
+        0.45, ge=0, le=5, title="Upright prior",
+        description="The score that an answer loses for needing the character to be turned.",
     )  # fmt: skip
     pairs: bool = Field(
         True, title="Read overlaid pairs",
@@ -158,9 +162,13 @@ class NeocognitronConfig(Config, frozen=True):
         return 360 / self.orientations
 
     @property
+    def searches(self) -> bool:
+        return len(self.turns) > 1
+
+    @property
     def turns(self) -> list[int]:
         """The orientations that the top stage searches, in planes, with upright first."""
-        reach = math.ceil(self.search_deg / self.plane_deg - 0.5)
+        reach = math.ceil(self.search_deg / self.plane_deg)
         around = sorted(range(-reach, reach + 1), key=abs)
         return around[: self.orientations]
 
@@ -172,6 +180,6 @@ class NeocognitronConfig(Config, frozen=True):
             cells = self.top_cells or min(max(size.images // 10, 30 * size.classes, 1200), 4000)
         if self.top == "winner" and cells < size.classes:
             raise InputError(f"{size.classes} classes need at least {size.classes} top_cells.")
-        enough = max(4000, 200 * size.classes) / size.images
-        copies = min(math.ceil(enough), 40) if self.copies is None else self.copies
-        return self.filled(top_cells=cells, copies=copies)
+        is_large = size.images > 5000 or size.classes > 20
+        copies = min(math.ceil(max(2500, 150 * size.classes) / size.images), 25)
+        return self.filled(top_cells=cells, components=256 if is_large else 128, copies=copies)

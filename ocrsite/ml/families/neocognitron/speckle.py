@@ -4,7 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from ocrsite.ml.neocognitron.stacks import grid
+from ocrsite.ml.families.neocognitron.stacks import grid
 
 LEAST_SPECK_SHARE = 0.003
 NEIGHBOUR_SIGMA_PX = 0.6

@@ -6,12 +6,14 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from ocrsite.ml.batches import products
 from ocrsite.ml.inputs.components import principal_axes
 
 WHITENING = 0.15
 SHARPNESS = 2.0
 RIDGE = 0.1
 ROWS_AT_ONCE = 2048
+BLOCK = 400
 SUBSPACE_DIRECTIONS = 40
 FAINT_VARIANCE = 0.002
 
@@ -33,7 +35,7 @@ class Code(nn.Module):
         self.offset.copy_(-self.axes @ mean)
 
     def forward(self, views: Tensor) -> Tensor:
-        return F.normalize(F.linear(views, self.axes, self.offset), dim=-1)
+        return F.normalize(products(views, self.axes, self.offset), dim=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,26 +77,27 @@ class ReferenceCells(nn.Module):
         for some, wanted in zip(
             codes.split(ROWS_AT_ONCE), targets.split(ROWS_AT_ONCE), strict=True
         ):
-            responses = self._responses(some)
+            by_cell = self._responses(self.references, some)
             # The matrix is symmetric, and only its lower triangle is ever read.
-            for start in range(0, count, 256):
-                stop = start + 256
-                gram[start:stop, :stop] += responses[:, start:stop].T @ responses[:, :stop]
-            moments += responses.T @ wanted
+            for start in range(0, count, BLOCK):
+                stop = start + BLOCK
+                gram[start:stop, :stop] += products(by_cell[:stop], by_cell[start:stop]).T
+            moments += by_cell @ wanted
         return Sums(gram, moments, len(codes))
 
     def solve(self, sums: Sums) -> None:
-        matrix = sums.gram + RIDGE * self._responses(self.references)
+        matrix = sums.gram + RIDGE * self._responses(self.references, self.references)
         # This outweighs the rounding of the sums, so that equal references do no harm.
         matrix.diagonal().add_(1e-3 + 2e-6 * sums.rows)
         factor = torch.linalg.cholesky(matrix)
         self.weights = torch.cholesky_solve(sums.moments, factor).float()
 
     def forward(self, codes: Tensor) -> Tensor:
-        return self._responses(codes) @ self.weights
+        return self._responses(codes, self.references) @ self.weights
 
-    def _responses(self, codes: Tensor) -> Tensor:
-        return (SHARPNESS * codes @ self.references.T).sub_(SHARPNESS).exp_()
+    @staticmethod
+    def _responses(codes: Tensor, others: Tensor) -> Tensor:
+        return products(SHARPNESS * codes, others).sub_(SHARPNESS).exp_()
 
 
 class Subspaces(nn.Module):
@@ -104,7 +107,8 @@ class Subspaces(nn.Module):
 
     def __init__(self, classes: int, length: int) -> None:
         super().__init__()
-        self.register_buffer("directions", torch.zeros(classes, SUBSPACE_DIRECTIONS, length))
+        directions = min(SUBSPACE_DIRECTIONS, length)
+        self.register_buffer("directions", torch.zeros(classes, directions, length))
 
     def fit(self, codes: Tensor, labels: Tensor) -> None:
         counts = labels.bincount(minlength=len(self.directions)).tolist()
@@ -120,5 +124,7 @@ class Subspaces(nn.Module):
 
     def forward(self, codes: Tensor) -> Tensor:
         """(N, C): minus the logarithm of what each class leaves unexplained."""
-        along = (codes @ self.directions.flatten(0, 1).T).unflatten(1, self.directions.shape[:2])
+        along = products(codes, self.directions.flatten(0, 1)).unflatten(
+            1, self.directions.shape[:2]
+        )
         return -(1 - along.square().sum(dim=2)).clamp(min=1e-3).log()

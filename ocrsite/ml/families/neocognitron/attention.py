@@ -9,7 +9,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from ocrsite.ml.neocognitron.stacks import grid, rotation
+from ocrsite.ml.families.neocognitron.stacks import grid, rotation
 
 SPAN_RADII = 4.4
 """The retina's side, in root-mean-square radii of the ink."""
@@ -56,15 +56,19 @@ class Scene:
         return Scene(self.images[which], self.centre[which], self.covariance[which])
 
     def look(
-        self, side: int, attention: str, angles_deg: Tensor | None = None, waver: bool = False
+        self,
+        side: int,
+        attention: str,
+        angles_deg: Tensor | None = None,
+        waver: Tensor | None = None,
     ) -> Tensor:
         """Retinas (N, 1, side, side), turned so that a character at that angle comes out upright.
 
-        A wavering look is mildly distorted at random.
+        Those that the mask `waver` (N,) picks are mildly distorted at random.
         """
         points = grid(side).view(1, -1, 2).to(self.centre) / side
-        if waver:
-            points = _wavered(points, len(self), side)
+        if waver is not None:
+            points = _wavered(points, waver, side)
         frame, centre = self.frame(attention, angles_deg)
         half = points.new_tensor(self.images.shape[:1:-1]) / 2
         sources = torch.baddbmm(
@@ -89,15 +93,18 @@ class Scene:
         return turn @ (shape * span[:, None]).view(-1, 2, 2), self.centre
 
 
-def _wavered(points: Tensor, count: int, side: int) -> Tensor:
-    """Points (1, P, 2) of a unit square as (count, P, 2): turned, stretched, moved and bent."""
+def _wavered(points: Tensor, which: Tensor, side: int) -> Tensor:
+    """Points (1, P, 2) of a unit square as (N, P, 2), some turned, stretched, moved and bent."""
+    count = len(which)
 
     def uniform(*shape: int) -> Tensor:
-        return torch.rand(count, *shape, device=points.device) * 2 - 1
+        draws = torch.rand(count, *shape, device=points.device) * 2 - 1
+        return draws * which.view(-1, *[1] * len(shape))
 
     stretch = torch.eye(2).to(points) + uniform(2, 2) * points.new_tensor(WAVER_MATRIX)
     matrix = rotation(uniform() * math.radians(WAVER_DEG)) @ stretch
     knots = torch.randn(count, 2, BEND_KNOTS**2, device=points.device) * WAVER_BEND
+    knots *= which.view(-1, 1, 1)
     moved = matrix @ points.mT + uniform(2, 1) * WAVER_SHIFT + knots @ _bends(side).to(points)
     return moved.mT
 

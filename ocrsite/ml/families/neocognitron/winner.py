@@ -3,13 +3,13 @@
 import torch
 from torch import Tensor
 
-from ocrsite.ml.neocognitron.attention import Scene
-from ocrsite.ml.neocognitron.cells import SLayer
-from ocrsite.ml.neocognitron.config import NeocognitronConfig
-from ocrsite.ml.neocognitron.learning import compete, reinforce
-from ocrsite.ml.neocognitron.lessons import dealt, scene_of
-from ocrsite.ml.neocognitron.stages import Stages
-from ocrsite.ml.neocognitron.top import Advance, Reading, Top, held_out_folds
+from ocrsite.ml.families.neocognitron.attention import Scene
+from ocrsite.ml.families.neocognitron.cells import SLayer
+from ocrsite.ml.families.neocognitron.config import NeocognitronConfig
+from ocrsite.ml.families.neocognitron.learning import compete, reinforce
+from ocrsite.ml.families.neocognitron.lessons import dealt, scene_of
+from ocrsite.ml.families.neocognitron.stages import Stages
+from ocrsite.ml.families.neocognitron.top import Advance, Reading, Top, held_out_folds
 from ocrsite.ml.training_data import HeldOut, TrainingData
 
 THRESHOLD = 0.5

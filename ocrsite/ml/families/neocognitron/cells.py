@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ocrsite.ml.neocognitron.stacks import falloff, grid, plane_angles, rotation
+from ocrsite.ml.families.neocognitron.stacks import falloff, grid, plane_angles, rotation
 
 ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     # The root of an exact zero takes a slow path on a CPU.
@@ -69,11 +69,17 @@ class CLayer(nn.Module):
     def __init__(self, s_planes: int, planes: int, s_side: int, side: int, activation: str) -> None:
         super().__init__()
         self.s_side, self.side = s_side, side
+        self.spacing = s_side / side
         self.activation = ACTIVATIONS[activation]
         self.register_buffer("joins", torch.eye(s_planes, planes))
-        centres = grid(side)[0, :, :1] * (s_side / side)
-        pooling = _gaussians(centres, grid(s_side)[0, :, :1], s_side / side)
+        centres = grid(side)[0, :, :1] * self.spacing
+        pooling = _gaussians(centres, grid(s_side)[0, :, :1], self.spacing)
         self.register_buffer("pooling", pooling, persistent=False)
+
+    @property
+    def radius(self) -> float:
+        """How far a field reaches, in cells of the S-layer, to its furthest corner."""
+        return FIELD_SIGMAS * _sigma(self.spacing) * math.sqrt(2)
 
     def forward(self, s: Tensor) -> Tensor:
         return self.respond(self.pooling @ (s @ self.pooling.T))
@@ -102,7 +108,7 @@ class TurningCLayer(CLayer):
     ) -> None:
         super().__init__(s_planes, planes, s_side, side, activation)
         self.orientations = orientations
-        spacing = TURNED_REACH * s_side / side
+        self.spacing = spacing = TURNED_REACH * s_side / side
         centres = grid(side).view(-1, 2) * spacing @ rotation(plane_angles(orientations)).mT
         u = _gaussians(centres, grid(s_side).view(-1, 2), spacing)
         shares, sources = u.topk(min(s_side, math.ceil(2 * FIELD_SIGMAS * _sigma(spacing))) ** 2)

@@ -6,11 +6,16 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ocrsite.ml.neocognitron.cells import CLayer, SLayer, TurningCLayer
-from ocrsite.ml.neocognitron.config import NeocognitronConfig
-from ocrsite.ml.neocognitron.learning import compete, join_similar, reinforce, strong_patches
-from ocrsite.ml.neocognitron.stacks import stack_of
-from ocrsite.ml.neocognitron.templates import TEMPLATES
+from ocrsite.ml.families.neocognitron.cells import CLayer, SLayer, TurningCLayer
+from ocrsite.ml.families.neocognitron.config import NeocognitronConfig
+from ocrsite.ml.families.neocognitron.learning import (
+    compete,
+    join_similar,
+    reinforce,
+    strong_patches,
+)
+from ocrsite.ml.families.neocognitron.stacks import stack_of
+from ocrsite.ml.families.neocognitron.templates import TEMPLATES
 
 CELLS_AT_ONCE = 800_000
 """The cells of the widest layer that are computed together, few enough to stay in cache."""

@@ -5,7 +5,7 @@ import math
 import torch
 from torch import Tensor
 
-from ocrsite.ml.neocognitron.stacks import falloff, grid, plane_angles, rotation
+from ocrsite.ml.families.neocognitron.stacks import falloff, grid, plane_angles, rotation
 
 EDGE_SIGMA_CELLS = 0.7
 STROKE_BENDS_DEG = (0, 40, 80, 180)

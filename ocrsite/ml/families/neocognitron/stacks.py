@@ -20,6 +20,11 @@ def rotation(angle_rad: Tensor) -> Tensor:
     return torch.stack([cos, sin, -sin, cos], dim=-1).unflatten(-1, (2, 2))
 
 
+def wrapped_deg(angles_deg: Tensor) -> Tensor:
+    """The same angles, between −180° and 180°."""
+    return (angles_deg + 180) % 360 - 180
+
+
 def plane_angles(orientations: int) -> Tensor:
     """The angle of each plane of a stack, in radians."""
     return torch.arange(orientations) * (2 * math.pi / orientations)

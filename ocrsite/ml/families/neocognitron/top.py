@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from ocrsite.ml.neocognitron.attention import Scene
-from ocrsite.ml.neocognitron.config import NeocognitronConfig
-from ocrsite.ml.neocognitron.stages import Stages
+from ocrsite.ml.families.neocognitron.attention import Scene
+from ocrsite.ml.families.neocognitron.config import NeocognitronConfig
+from ocrsite.ml.families.neocognitron.stages import Stages
 from ocrsite.ml.training_data import HeldOut, TrainingData
 
-IMAGES_AT_ONCE = 1000
-LEAST_HELD_OUT = 300
+IMAGES_AT_ONCE = 1500
+LEAST_HELD_OUT = 200
+COST_PER_DEG_BEYOND = 0.05
 
 Advance = Callable[[float], None]
 """Told how much of a piece of work is done, from 0 to 1."""
@@ -50,20 +51,20 @@ class Top(nn.Module, ABC):
         """The scores of `read`, which a top stage may have a quicker way to."""
         return self.read(stages, scene).scores
 
+    def embed(self, views: Tensor) -> Tensor:
+        """The vectors from which upright views (N, D) are named."""
+        return views
+
+    def check(self) -> None:
+        """Raise `ValueError` if loaded tensors could fail on some image."""
+
     def turn_angles_deg(self, device: torch.device) -> Tensor:
         return torch.tensor(self.config.turns, device=device) * self.config.plane_deg
 
     def prior(self, angles_deg: Tensor) -> Tensor:
-        return -self.config.upright_prior * angles_deg.abs() / 90
-
-    def peak_angles_deg(self, by_turn: Tensor) -> Tensor:
-        """(N, C): where each class's fit peaks, interpolated between the planes."""
-        angles = self.turn_angles_deg(by_turn.device)[:, None]
-        peak = angles[(by_turn + self.prior(angles)).argmax(dim=1), 0]
-        apart = (angles - peak[:, None] + 180) % 360 - 180
-        weights = (by_turn.clamp(min=0) ** 2 + 1e-9) * (apart.abs() < 1.5 * self.config.plane_deg)
-        between = (weights * apart).sum(dim=1) / weights.sum(dim=1)
-        return (peak + between + 180) % 360 - 180
+        """What an answer at these angles adds to its score: any turn costs, one too far more."""
+        beyond_deg = (angles_deg.abs() - self.config.search_deg).relu()
+        return -self.config.upright_prior * (angles_deg != 0) - COST_PER_DEG_BEYOND * beyond_deg
 
 
 def held_out_folds(data: TrainingData) -> Iterator[Tensor]:
