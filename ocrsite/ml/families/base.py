@@ -49,6 +49,14 @@ class Config(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
 
 
 ConfigT = TypeVar("ConfigT", bound=Config)
+T = TypeVar("T")
+
+
+def settled(setting: T | None) -> T:
+    """A setting of a resolved config, in which none is left open."""
+    if setting is None:
+        raise ValueError("The config is not resolved.")
+    return setting
 
 
 class Classifier(nn.Module, ABC, Generic[ConfigT]):

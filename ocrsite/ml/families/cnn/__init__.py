@@ -13,9 +13,9 @@ from torch import Tensor, nn
 from ocrsite.ml.dataset import DataSize
 from ocrsite.ml.descent import Plan, Stage, descend, run_stages, squared_error
 from ocrsite.ml.exhibits import Exhibit, Layer, Pictures
-from ocrsite.ml.families.base import Classifier
+from ocrsite.ml.families.base import Classifier, settled
 from ocrsite.ml.families.cnn.augmentation import Augmentation
-from ocrsite.ml.families.cnn.config import CnnConfig, settled
+from ocrsite.ml.families.cnn.config import CnnConfig
 from ocrsite.ml.families.cnn.network import Network
 from ocrsite.ml.families.cnn.recipes import RECIPES
 from ocrsite.ml.families.registry import register

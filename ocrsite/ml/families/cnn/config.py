@@ -1,14 +1,14 @@
 """A convolutional network's settings, and how those left open follow from the data."""
 
 import math
-from typing import Annotated, Literal, Self, TypeVar
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from ocrsite.ml.dataset import DataSize
 from ocrsite.ml.descent import OptimiserName, Schedule
 from ocrsite.ml.errors import InputError
-from ocrsite.ml.families.base import Config
+from ocrsite.ml.families.base import Config, settled
 from ocrsite.ml.families.cnn.layout import Convolution, lay_out
 
 Maps = Annotated[int, Field(ge=1, le=1024)]
@@ -20,15 +20,6 @@ MOST_VALUES_A_STEP = 250_000_000
 RATES = {"muon": 0.08, "adamw": 0.01, "sgd": 0.1}
 IMAGES_PER_EFFORT = 20_000
 """How many images one unit of effort shows of a dataset of MNIST's size."""
-
-T = TypeVar("T")
-
-
-def settled(setting: T | None) -> T:
-    """A setting of a resolved config, in which none is left open."""
-    if setting is None:
-        raise ValueError("The config is not resolved.")
-    return setting
 
 
 class CnnConfig(Config, frozen=True):

@@ -9,6 +9,7 @@ from torch import Tensor
 from ocrsite.ml.dataset import DataSize
 from ocrsite.ml.descent import Plan, descend
 from ocrsite.ml.exhibits import Curves, Exhibit, Layer
+from ocrsite.ml.families.base import settled
 from ocrsite.ml.families.mlp.config import MlpConfig
 from ocrsite.ml.families.mlp.full_batch import minimise
 from ocrsite.ml.families.mlp.network import Perceptron
@@ -35,17 +36,15 @@ class Mlp(VectorClassifier[MlpConfig]):
         if config.optimiser != "sgd" and config.optimiser != "adamw":
             minimise(self.network, training, watch)
             return
-        assert config.epochs
-        assert config.batch
-        assert config.learning_rate
+        batch = settled(config.batch)
         plan = Plan(
-            steps=math.ceil(config.epochs * max(1, len(training) / config.batch)),
-            batch=config.batch,
+            steps=math.ceil(settled(config.epochs) * max(1, len(training) / batch)),
+            batch=batch,
             optimiser=config.optimiser,
-            learning_rate=config.learning_rate,
+            learning_rate=settled(config.learning_rate),
             schedule=config.schedule,
             momentum=config.momentum,
-            l2=config.l2 or 0,
+            l2=settled(config.l2),
             mixed_precision=config.mixed_precision,
         )
         descend(self.network, plan, training, validation, watch.part, loss=self.network.loss)
