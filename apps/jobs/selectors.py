@@ -1,5 +1,7 @@
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby, zip_longest
+from operator import attrgetter
 
 from django.db.models import F, OuterRef, QuerySet, Subquery
 
@@ -31,12 +33,14 @@ def job_is_in_the_way(job: Job) -> bool:
 
 def jobs_in_turn(queue: str) -> list[Job]:
     """The queued jobs that some worker can run, in the order in which the teams' turns come."""
-    taken: Counter[tuple[bool, int]] = Counter()
-    rounds = {}
-    for job in jobs_waiting(queue, has_gpu=queue_has_gpu(queue)).only("team", "background"):
-        rounds[job] = (job.background, taken[job.background, job.team_id])
-        taken[job.background, job.team_id] += 1
-    return sorted(rounds, key=rounds.__getitem__)
+    waiting = jobs_waiting(queue, has_gpu=queue_has_gpu(queue)).only("team", "background")
+    ordered: list[Job] = []
+    for _, jobs in groupby(waiting, attrgetter("background")):
+        by_team = defaultdict(list)
+        for job in jobs:
+            by_team[job.team_id].append(job)
+        ordered += (job for turns in zip_longest(*by_team.values()) for job in turns if job)
+    return ordered
 
 
 def job_wait(job: Job) -> str:
