@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from apps.zoo.views import card, evaluations, insight, lists
 
@@ -13,6 +13,7 @@ urlpatterns = [
     path("models/<uuid:pk>/onnx/", card.model_onnx, name="model_onnx"),
     path("models/<uuid:pk>/onnx/start/", card.model_onnx_start, name="model_onnx_start"),
     path("models/<uuid:pk>/explain/", insight.model_explain, name="model_explain"),
+    path("models/<uuid:pk>/explorer/", include("apps.zoo.explorer.urls")),
     path("models/<uuid:pk>/evaluate/", evaluations.evaluation_start, name="evaluation_start"),
     path("evaluations/<uuid:pk>/", evaluations.evaluation_detail, name="evaluation_detail"),
     path("versions/<uuid:pk>/embedding/", insight.version_embedding, name="version_embedding"),

@@ -1,3 +1,3 @@
-from apps.home.papers import thesis
+from apps.home.papers import neocognitron, thesis
 
-PAPERS = {paper.slug: paper for paper in [thesis.PAPER]}
+PAPERS = {paper.slug: paper for paper in [thesis.PAPER, neocognitron.PAPER]}

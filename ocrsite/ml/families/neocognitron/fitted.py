@@ -19,8 +19,9 @@ SECOND_LOOK_MARGIN = 0.5
 LEAST_TURN_DEG = 8
 PEAK_COST_PER_DEG = 0.001
 """Of two equal peaks, as a 0 or an 8 has, the one nearer upright is taken."""
-LEAST_PAIR, PAIR_MARGIN = 0.5, 0.1
-"""The evidence that a pair needs: at all, and beyond how sure any single character is."""
+LEAST_SURENESS = 0.4
+"""A pair has to beat this even in an image that is like no single character."""
+PAIR_MARGIN = 0.15
 PLAIN_PAIR = 0.6
 """With this much more evidence for a pair than for one character, a second look is wasted."""
 PAIR_SCALE = 2.0
@@ -32,6 +33,10 @@ class FittedTop(Top):
         super().__init__(config, classes)
         self.judge = Judge(config, classes)
         self.scout = Scout(config, classes) if config.pairs or config.searches else None
+
+    @property
+    def search_attention(self) -> str:
+        return self.config.attention if self.scout is None else self.scout.attention
 
     def fit(self, stages: Stages, data: TrainingData, advance: Advance) -> HeldOut:
         if self.scout is not None:
@@ -86,8 +91,14 @@ class FittedTop(Top):
             second += self.prior(turned)[:, None]
             scores.scatter_reduce_(0, image[:, None].expand_as(second), second, "amax")
             sureness = sureness.scatter_reduce(0, image, second_sureness, "amax")
-        is_pair = is_open & (evidence > LEAST_PAIR) & (evidence - sureness > PAIR_MARGIN)
-        scores = torch.where(is_pair[:, None], _pair_scores(halves, scores), scores)
+        # A pair is one more hypothesis, as far ahead of the best single one as its evidence is.
+        lead = (evidence - sureness.clamp(min=LEAST_SURENESS) - PAIR_MARGIN)[:, None]
+        as_pair = scores.amax(dim=1, keepdim=True) + PAIR_SCALE * (
+            _pair_scores(halves, scores) + lead
+        )
+        is_pair = is_open & (lead[:, 0] > 0) & self.config.pairs
+        if self.config.pairs:
+            scores = torch.where(is_open[:, None], scores.maximum(as_pair), scores)
         winner = angles.gather(1, scores.argmax(dim=1, keepdim=True))[:, 0]
         return Reading(scores, winner.masked_fill(is_pair, 0), by_turn, is_pair)
 
@@ -101,11 +112,12 @@ class FittedTop(Top):
 
 
 def _pair_scores(halves: Tensor, alone: Tensor) -> Tensor:
-    """(N, C): the fit of the best pair of different classes that each class is half of.
+    """(N, C): for each class, how far the best pair that it is half of trails the best of all.
 
     The two halves of the best pair tie, so a trace of each one's score `alone` orders them.
     """
     best, which = halves.flip(1).topk(2, dim=2)
     is_best = which[..., :1] == torch.arange(halves.shape[2], device=halves.device)
     partner = torch.where(is_best, best[..., 1:], best[..., :1])
-    return PAIR_SCALE * (halves + partner).amax(dim=1) + 0.01 * alone
+    fits = (halves + partner).amax(dim=1) + 0.005 * alone
+    return fits - fits.amax(dim=1, keepdim=True)

@@ -4,7 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ocrsite.ml.families.cnn.config import settled
+from ocrsite.ml.families.base import settled
 from ocrsite.ml.families.neocognitron.config import NeocognitronConfig
 from ocrsite.ml.families.neocognitron.lessons import dealt, scene_of, wrong_angles_deg
 from ocrsite.ml.families.neocognitron.readout import Code, ReferenceCells, Subspaces

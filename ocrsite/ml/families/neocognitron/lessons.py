@@ -11,7 +11,7 @@ from ocrsite.ml.tensors import as_float
 from ocrsite.ml.training_data import Examples
 
 WRONG_ANGLES_DEG = (40, 140)
-PAIR_OFFSETS = (0.06, 0.18)
+PAIR_OFFSETS = (0.07, 0.16)
 """How far each character of a pair lies from the middle, as a share of the image's width."""
 
 

@@ -10,7 +10,7 @@ from ocrsite.ml.batches import products
 from ocrsite.ml.inputs.components import principal_axes
 
 WHITENING = 0.15
-SHARPNESS = 2.0
+SHARPNESS = 1.3
 RIDGE = 0.1
 ROWS_AT_ONCE = 2048
 BLOCK = 400

@@ -4,7 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ocrsite.ml.families.cnn.config import settled
+from ocrsite.ml.families.base import settled
 from ocrsite.ml.families.neocognitron.attention import Scene
 from ocrsite.ml.families.neocognitron.config import NeocognitronConfig
 from ocrsite.ml.families.neocognitron.lessons import dealt, overlaid, scene_of
@@ -29,6 +29,7 @@ class Scout(nn.Module):
         self.config, self.classes = config, classes
         self.code = Code(config.top_inputs, settled(config.components))
         self.cells = ReferenceCells()
+        self.attention = "none" if config.attention == "none" else "frame"
 
     def glance(self, scene: Scene, angles_deg: Tensor | None = None) -> Tensor:
         """Retinas that keep the character's slant, so that they turn when it does.
@@ -36,8 +37,7 @@ class Scout(nn.Module):
         A glance at an angle is a lesson, and so wavers.
         """
         waver = None if angles_deg is None else torch.ones_like(angles_deg).bool()
-        attention = "none" if self.config.attention == "none" else "frame"
-        return scene.look(self.config.retina, attention, angles_deg, waver)
+        return scene.look(self.config.retina, self.attention, angles_deg, waver)
 
     def forward(self, views: Tensor) -> tuple[Tensor, Tensor]:
         """For views (N, turns, D): (N, turns, C) alone, and (N, 2, C) on the left and right."""

@@ -1,4 +1,6 @@
-"""Filling in pixels that impulse noise has turned black or white."""
+"""Taking noise out: pixels that have turned black or white, and the grain of the paper."""
+
+import math
 
 import torch
 import torch.nn.functional as F
@@ -11,14 +13,25 @@ NEIGHBOUR_SIGMA_PX = 0.6
 ROUNDS = 3
 FAINT = 0.12
 """What is left of a removed speck is fainter than this."""
+GRAIN_QUANTILE = 0.45
+GRAIN_STEPS = 4.0
 
 
 def despeckle(images: Tensor) -> Tensor:
-    """Images (N, 1, H, W) with the speckled ones mended. The others, thin strokes too, are kept."""
+    """Images (N, 1, H, W) with the noisy ones mended. The others, thin strokes too, are kept."""
     speckled = _speck_share(images) >= LEAST_SPECK_SHARE
-    if not speckled.any():
-        return images
-    return images.index_put((speckled,), _mend(images[speckled]))
+    if speckled.any():
+        images = images.index_put((speckled,), _mend(images[speckled]))
+    return (images - _grain(images)).relu_()
+
+
+def _grain(images: Tensor) -> Tensor:
+    """(N, 1, 1, 1): how high the paper's grain reaches, from the usual step between neighbours."""
+    steps = images[:, 0, ::2].diff(dim=2)[:, :, ::2].abs().flatten(1)
+    usual = steps.kthvalue(math.ceil(GRAIN_QUANTILE * steps.shape[1]), dim=1).values
+    return (
+        (GRAIN_STEPS * usual).view(-1, 1, 1, 1).minimum(images.amax(dim=(2, 3), keepdim=True) / 3)
+    )
 
 
 def _speck_share(images: Tensor) -> Tensor:

@@ -41,6 +41,11 @@ class Top(nn.Module, ABC):
         super().__init__()
         self.config, self.classes = config, classes
 
+    @property
+    def search_attention(self) -> str:
+        """The attention with which it looks along the orientation axis."""
+        return self.config.attention
+
     @abstractmethod
     def fit(self, stages: Stages, data: TrainingData, advance: Advance) -> HeldOut: ...
 

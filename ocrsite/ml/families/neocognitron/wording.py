@@ -1,7 +1,7 @@
 """A neocognitron's settings in words, for its card and for a fair robustness report."""
 
 from ocrsite.ml.exhibits import Layer
-from ocrsite.ml.families.cnn.config import settled
+from ocrsite.ml.families.base import settled
 from ocrsite.ml.families.neocognitron.config import NeocognitronConfig
 
 ATTENTION = {
