@@ -118,7 +118,10 @@ def files_sweep() -> None:
 
 
 def release_files_of_deleted_row(instance: models.Model, **signal: object) -> None:
-    files_release(getattr(instance, field).name for field in file_fields(type(instance)))
+    """Within `releasing_unclaimed`, the files of all the rows deleted are looked into at once."""
+    pending = _stored.get(None)
+    release = files_release if pending is None else pending.extend
+    release(getattr(instance, field).name for field in file_fields(type(instance)))
 
 
 def is_disk_full(error: BaseException) -> bool:

@@ -4,6 +4,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from apps.common.errors import ConflictError
+from apps.common.files import releasing_unclaimed
 from apps.home.deleting.deletion import KINDS, NOUNS, Deletable, Deletion
 from apps.jobs.events import event_message, job_state, team_send
 from apps.jobs.models import Job
@@ -38,6 +39,7 @@ def thing_delete(*, thing: Deletable, user: User, with_models: bool, fingerprint
         last_event = event_message({**job_state(job), "news": True})
         transaction.on_commit(partial(team_send, job.team_id, last_event))
     jobs = list(deletion.rows(Job).values_list("pk", flat=True))
-    for rows in deletion.roots:
-        rows.delete()
-    Job.objects.filter(pk__in=jobs).delete()
+    with releasing_unclaimed():
+        for rows in deletion.roots:
+            rows.delete()
+        Job.objects.filter(pk__in=jobs).delete()

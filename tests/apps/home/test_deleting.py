@@ -56,10 +56,10 @@ def test_deleting_a_dataset_with_its_models_leaves_no_row_or_file(world, committ
     before = holdings()
     model = request.getfixturevalue("experiment").runs.get().model
     evaluation_start(model=model, version=world.version, user=world.owner)
-    link_create(thing=finished_report(world, models=[model]), user=world.owner, days=1)
+    link_create(thing=finished_report(world, models=[model, world.model]), user=world.owner, days=1)
     confirmation = Confirmation(world, "dataset", world.version.dataset, query="?with_models=on")
-    nouns = ("version", "experiment", "run", "comment", "model", "evaluation", "report")
-    assert confirmation.listed == dict.fromkeys(nouns, 1) | {"sharing link": 2}
+    nouns = ("version", "experiment", "run", "comment", "evaluation", "report")
+    assert confirmation.listed == dict.fromkeys(nouns, 1) | {"model": 2, "sharing link": 2}
     with committed():
         assert confirmation.accept().url == "/t/lab/datasets/"
     assert holdings() == before

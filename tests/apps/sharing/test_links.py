@@ -16,7 +16,7 @@ from apps.teams.models import Team, User
 from tests.apps.robustness.reports import finished_report
 from tests.world import run_jobs
 
-PRIVATE = "hush"
+PRIVATE = "for-the-team-alone"
 ADDRESSES = re.compile(r'(?:href|src|action|hx-get|hx-post|data-[\w-]*url)="([/?][^"#]*)')
 
 
@@ -34,25 +34,27 @@ def share(world, thing):
 
 
 def crawl(entrance):
-    """The pages that a visitor reaches by clicking: one for each path and set of query keys."""
-    pages, waiting = {}, [Client().get(entrance).url]
+    """The text of what a visitor reaches by clicking: every path, tab, switch and download."""
+    visitor = Client()
+    pages, tried, waiting = [], set(), [visitor.get(entrance).url]
     while waiting:
         address = waiting.pop()
-        shape = re.sub(r"=[^&]*", "", address)
-        if shape in pages or address == "/" or address.startswith("/static/"):
+        parts = set(re.split("[?&]", re.sub(r"(sort=[^&]*|=[\w-]*\d[^&]*)", "", address)))
+        if parts <= tried or address == "/" or address.startswith("/static/"):
             continue
+        tried |= parts
         assert address.startswith(entrance)
-        response = Client().get(address)
+        response = visitor.get(address)
         assert response.status_code == 200, address
-        pages[shape] = response.getvalue().decode(errors="replace")
+        pages.append(response.getvalue().decode(errors="replace"))
         if not response.streaming:
-            waiting += [urljoin(address, unescape(to)) for to in ADDRESSES.findall(pages[shape])]
-    return "".join(pages.values())
+            waiting += [urljoin(address, unescape(to)) for to in ADDRESSES.findall(pages[-1])]
+    return "".join(pages)
 
 
 @pytest.mark.parametrize("kind", ["experiment", "report", "model"])
 def test_a_link_leads_only_to_pages_that_work_and_tell_nothing_of_the_team(world, kind):
-    experiment = trained(world, "logistic", "knn")
+    experiment = trained(world, "logistic", "tree")
     comment_add(experiment=experiment, user=world.member, text=PRIVATE)
     model = experiment.runs.get(recipe="logistic").model
     thing = {"experiment": experiment, "model": model}.get(kind) or finished_report(world)
