@@ -1,6 +1,6 @@
 // Choosing or dropping files and folders on the list of datasets, and sending them with progress.
 
-import { csrfHeaders, reasonIn } from "./http.js";
+import { upload } from "./http.js";
 import { tar } from "./tar.js";
 
 const form = document.getElementById("upload");
@@ -30,12 +30,15 @@ async function walk(entry) {
   return found.flat(2);
 }
 
-async function upload(finding) {
+async function submit(finding) {
   if (isBusy) return;
+  const cancelling = new AbortController();
+  part("[data-sending] button").onclick = () => cancelling.abort();
   show({ busy: true, status: "Listing the files" });
   try {
     const entries = await finding;
     if (!entries.some(([, file]) => file.size)) throw new Error("The upload is empty. Choose files or a folder that hold the images.");
+    if (cancelling.signal.aborted) return show({});
     const bundle = tar(entries);
     const most = Number(form.dataset.mostBytes);
     if (bundle.size > most) throw new Error(`That is ${megabytes(bundle.size)}, over the limit of ${megabytes(most)}.`);
@@ -43,7 +46,10 @@ async function upload(finding) {
     const body = new FormData();
     body.set("name", tops.size === 1 ? [...tops][0] : "");
     body.set("bundle", bundle);
-    location.assign((await post(body, entries.length)).url);
+    const what = entries.length === 1 ? "1 file" : `${entries.length.toLocaleString("en")} files`;
+    const onProgress = ({ loaded, total }) =>
+      show({ busy: true, fraction: loaded / total, status: `${what}: ${megabytes(loaded)} of ${megabytes(total)}` });
+    location.assign((await upload(form.action, body, { onProgress, signal: cancelling.signal })).url);
   } catch (error) {
     show({ error: error.message });
   } finally {
@@ -51,29 +57,10 @@ async function upload(finding) {
   }
 }
 
-// Only XMLHttpRequest reports how much has been sent.
-const post = (body, files) =>
-  new Promise((resolve, reject) => {
-    const request = new XMLHttpRequest();
-    const what = files === 1 ? "1 file" : `${files.toLocaleString("en")} files`;
-    request.open("POST", form.action);
-    for (const [name, value] of Object.entries(csrfHeaders())) request.setRequestHeader(name, value);
-    request.upload.onprogress = ({ loaded, total }) =>
-      show({ busy: true, fraction: loaded / total, status: `${what}: ${megabytes(loaded)} of ${megabytes(total)}` });
-    request.onabort = () => reject(new Error(""));
-    request.onload = request.onerror = () => {
-      const type = request.getResponseHeader("Content-Type");
-      if (request.status === 200 && type === "application/json") resolve(JSON.parse(request.responseText));
-      else reject(new Error(reasonIn(request.responseText, type)));
-    };
-    part("[data-sending] button").onclick = () => request.abort();
-    request.send(body);
-  });
-
 const named = (files) => [...files].map((file) => [file.webkitRelativePath || file.name, file]);
 
 if (form) {
-  form.addEventListener("change", ({ target }) => target.files.length && upload(named(target.files)));
+  form.addEventListener("change", ({ target }) => target.files.length && submit(named(target.files)));
   // The whole page takes a drop: beside the form, the browser would leave it to open the file.
   document.addEventListener("dragover", (event) => {
     event.preventDefault();
@@ -85,8 +72,8 @@ if (form) {
     form.classList.remove("over");
     const { items, files } = event.dataTransfer;
     const entries = [...items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
-    if (entries.length) upload(Promise.all(entries.map(walk)).then((lists) => lists.flat()));
-    else if (files.length) upload(named(files));
+    if (entries.length) submit(Promise.all(entries.map(walk)).then((lists) => lists.flat()));
+    else if (files.length) submit(named(files));
   });
   addEventListener("pageshow", ({ persisted }) => persisted && show({}));
 }

@@ -11,9 +11,10 @@ from ocrsite.ml.arrays import Integers
 from ocrsite.ml.dataset import Dataset, Split
 from ocrsite.ml.errors import InputError
 from ocrsite.ml.readers import limits
-from ocrsite.ml.readers.buffers import compacted, drain
+from ocrsite.ml.readers.buffers import drain
 from ocrsite.ml.readers.class_names import in_class_order, names_in, renamed, tidy_name
 from ocrsite.ml.readers.context import Context
+from ocrsite.ml.readers.encodings import require_legible
 from ocrsite.ml.readers.findings import Part
 from ocrsite.ml.readers.selection import Selection
 from ocrsite.ml.readers.split_names import NO_SPLIT, split_named_in
@@ -56,8 +57,7 @@ def _labelled(part: Part, context: Context) -> Part:
     if part.labels.dtype != object or (keep := part.labels != "").all():
         return part
     context.skip(part.name, f"{(~keep).sum():,} of its images have no label.")
-    split = None if part.split is None else part.split[keep]
-    return Part(part.name, compacted(part.images, keep), part.labels[keep], split)
+    return part.only(keep)
 
 
 def _split_of(part: Part) -> NDArray[np.int8]:
@@ -72,11 +72,12 @@ def _classes(selection: Selection, context: Context) -> tuple[Integers, tuple[st
     found = {cell: str(cell) for column in cells for cell in set(column)}
     labels = list(dict.fromkeys([*(selection.classes or []), *found.values()]))
     if len(labels) > limits.MOST_CLASSES:
-        raise InputError(
+        raise limits.LimitError(
             f"The labels give {len(labels):,} classes, over the limit of {limits.MOST_CLASSES:,}. "
             f"Check which column or part of the file name holds the label."
         )
     read = _names(labels, selection, context)
+    require_legible(read.values())
     names = {label: tidy_name(name) or "�" for label, name in read.items()}
     classes = list(dict.fromkeys(names.values()))
     if classes != selection.classes:

@@ -10,8 +10,9 @@ from typing import IO
 from ocrsite.ml.errors import InputError
 from ocrsite.ml.images.decoding import without_metadata
 from ocrsite.ml.readers.context import Context
-from ocrsite.ml.readers.files import Bundle, File, listing
+from ocrsite.ml.readers.files import File
 from ocrsite.ml.readers.formats import read_file
+from ocrsite.ml.readers.listing import Bundle, listing
 from ocrsite.ml.readers.options import ReadOptions
 
 _SIMPLE_FORMATS = (b"\x89PNG", b"\xff\xd8", b"BM", *(b"P%d" % kind for kind in range(1, 7)))

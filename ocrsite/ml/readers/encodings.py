@@ -1,40 +1,47 @@
-"""Text that may not be UTF-8: Windows writes zip names and tables in its country's code page."""
+"""Class names that are not UTF-8: Windows writes zip names and tables in its country's code page.
 
-from charset_normalizer import from_bytes
+A few letters cannot tell one code page from another, so the user is asked. Until then a byte that
+is no text stays in its name as an escape such as `\\x80`, which matters only in a class's name.
+"""
 
-from ocrsite.ml.readers.context import Context
+import re
+from collections.abc import Iterable
+from contextlib import suppress
 
-# Where the text is too short to tell, the earlier one is taken.
-ZIP_CODE_PAGES = ("cp932", "cp866", "gbk", "cp949", "cp850", "cp950", "cp1251")
-TEXT_CODE_PAGES = ("cp932", "cp1251", "cp1252", "gbk", "cp949", "cp1250", "cp950")
-_UNICODE = ("ascii", "utf_8", "utf_16")
+from ocrsite.ml.readers.options import AmbiguityError
 
-
-def encoding_of(sample: bytes, code_pages: tuple[str, ...], name: str, context: Context) -> str:
-    """Unicode if the sample is that, else the user's code page or the likeliest, which is noted."""
-    known = [*_UNICODE, *code_pages]
-    matches = {
-        encoding: match
-        for match in from_bytes(sample, cp_isolation=known, threshold=10)
-        for encoding in match.could_be_from_charset
-        if encoding in known and (encoding != "utf_16" or match.bom)
-    }
-    if "utf_16" in matches:
-        return "utf-16"
-    if matches.keys() & _UNICODE:
-        return "utf-8-sig"
-    ranked = sorted(matches, key=lambda page: (round(matches[page].chaos, 1), known.index(page)))
-    encoding = context.options.encoding or next(iter(ranked), "latin-1")
-    context.chosen["encoding"] = encoding
-    context.choices["encoding"] = {page: _showing(str(matches[page])) for page in ranked}
-    if not context.options.encoding:
-        context.assume(
-            f"{name} is not in UTF-8, and was read as {encoding}. "
-            f"If the class names look wrong, choose another encoding."
-        )
-    return encoding
+CODE_PAGES = {
+    "cp866": "Cyrillic, in a zip",
+    "cp1251": "Cyrillic",
+    "cp932": "Japanese",
+    "gbk": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "cp949": "Korean",
+    "cp850": "Western European, in a zip",
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1253": "Greek",
+    "cp1256": "Arabic",
+}
+_ESCAPED_BYTE = re.compile(rb"\\x([89a-f][0-9a-f])")
 
 
-def _showing(text: str) -> str:
-    """The first few different characters that depend on the encoding."""
-    return "".join(dict.fromkeys(letter for letter in text[:65536] if not letter.isascii()))[:12]
+def require_legible(names: Iterable[str]) -> None:
+    """Raise `AmbiguityError`, showing some names in each code page, if any holds escaped bytes."""
+    encoded = (name.encode(errors="replace") for name in names)
+    garbled = [_unescaped(name) for name in encoded if _ESCAPED_BYTE.search(name)][:5]
+    if garbled:
+        shown = {page: " ".join(_legible(garbled, page)) for page in CODE_PAGES}
+        choices = {page: text[:30] for page, text in shown.items() if text} or CODE_PAGES
+        question = "The class names are not in UTF-8. In which encoding do they look right?"
+        raise AmbiguityError(question, "encoding", choices)
+
+
+def _unescaped(name: bytes) -> bytes:
+    return _ESCAPED_BYTE.sub(lambda escape: bytes([int(escape[1], 16)]), name)
+
+
+def _legible(names: list[bytes], page: str) -> Iterable[str]:
+    for name in names:
+        with suppress(UnicodeDecodeError):
+            yield name.decode(page)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from ocrsite.ml.dataset import Split
-from ocrsite.ml.readers.buffers import compacted
 from ocrsite.ml.readers.context import Context
 from ocrsite.ml.readers.files import File
 from ocrsite.ml.readers.findings import Array, Manifest, Part
@@ -51,5 +50,5 @@ def from_folders(
     labels = np.array([manifest.classes.get(name, name) for name in folders], object)
     # The class is the innermost folder, even if it is called `test`.
     split = splits_of_paths([path.rpartition("/")[0] for path in paths])
-    part = Part(folder, compacted(images, is_read), labels[is_read], split[is_read], is_fitted=True)
-    return part, list(manifest.classes.values())
+    part = Part(folder, images, labels, split, is_fitted=True)
+    return part.only(is_read), list(manifest.classes.values())

@@ -1,11 +1,13 @@
 """What a format can find in a file, before it is known how the files belong together."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ocrsite.ml.arrays import Mask
+from ocrsite.ml.readers.buffers import compacted
 from ocrsite.ml.readers.files import File
 
 
@@ -55,6 +57,12 @@ class Part:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    def only(self, keep: Mask) -> Self:
+        """Those images, moved up within this part's own array."""
+        split = None if self.split is None else self.split[keep]
+        images = compacted(self.images, keep)
+        return replace(self, images=images, labels=self.labels[keep], split=split)
 
 
 Finding = Array | Sheet | Manifest | Part | File

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from heapq import nlargest
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ocrsite.ml.arrays import Mask, Pixels
 from ocrsite.ml.dataset import Split
-from ocrsite.ml.readers.buffers import compacted
 from ocrsite.ml.readers.context import Context
 from ocrsite.ml.readers.files import File
 from ocrsite.ml.readers.findings import Part, Sheet
@@ -19,6 +19,7 @@ from ocrsite.ml.readers.path_labels import Candidate, candidates, choose
 from ocrsite.ml.readers.split_names import NO_SPLIT, split_named_in, split_of_word, words
 
 NO_CLASS = "This image belongs to no class: no folder, file name or label table gives it one."
+_MOST_TABLES = 200
 
 
 class ImageFiles:
@@ -30,7 +31,7 @@ class ImageFiles:
         self.files = sorted(files, key=_natural_order)
         paths = [file.name for file in self.files]
         self.split = splits_of_paths(paths)
-        usable = () if context.options.label_pattern else sheets
+        usable = [] if context.options.label_pattern else nlargest(_MOST_TABLES, sheets, key=len)
         self.tables = [table for sheet in usable if (table := match_table(sheet, paths))]
         self.by_path, self.candidates = self._left_to_paths(paths)
 
@@ -51,8 +52,7 @@ class ImageFiles:
             self.context.skip(self.files[index].name, NO_CLASS)
         keep = is_read & (labels[wanted] != "")
         name = self.files[0].name.partition("/")[0]
-        split = self.split[wanted[keep]]
-        return Part(name, compacted(images, keep), labels[wanted[keep]], split, is_fitted=True)
+        return Part(name, images, labels[wanted], self.split[wanted], is_fitted=True).only(keep)
 
     def _listed(self) -> Mask:
         is_listed = np.zeros(len(self.files), bool)

@@ -1,5 +1,6 @@
 """Labels from a table beside the images, whose paths need not be spelled as the files' are."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,14 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ocrsite.ml.arrays import Pixels
+from ocrsite.ml.images.decoding import SUFFIXES as IMAGE_SUFFIXES
 from ocrsite.ml.readers.columns import asked_for, splits_in, tidy_labels, titled_as_labels
 from ocrsite.ml.readers.context import Context
 from ocrsite.ml.readers.evidence import describe, front_runners, supports
-from ocrsite.ml.readers.files import IMAGE_SUFFIXES
 from ocrsite.ml.readers.findings import Sheet
 from ocrsite.ml.readers.options import AmbiguityError
 from ocrsite.ml.readers.split_names import NO_SPLIT, split_named_in
 
+# Not the one that starts an escaped byte.
+_BACKSLASH = re.compile(r"\\(?!x[89a-f][0-9a-f])")
 _SEVERAL = -1
 _ROWS_TRIED = 50
 
@@ -60,7 +63,7 @@ def match_table(sheet: Sheet, paths: Sequence[str]) -> LabelTable | None:
     step = len(sheet) // _ROWS_TRIED + 1
     fits = [index.fit(column[::step]) for column in sheet.columns]
     key = max(range(len(fits)), key=fits.__getitem__)
-    if not fits[key]:
+    if not fits[key] or _lists_the_folders(sheet.columns[key], paths):
         return None
     matches = [index.find(cell) for cell in sheet.columns[key]]
     has_header = matches[0] is None and not _has_image_suffix(sheet.columns[key][0])
@@ -81,6 +84,12 @@ def match_table(sheet: Sheet, paths: Sequence[str]) -> LabelTable | None:
     ]
     files = [file for file in matches if file is not None]
     return LabelTable(sheet, files, columns, places, split, missing) if columns else None
+
+
+def _lists_the_folders(cells: list[str], paths: Sequence[str]) -> bool:
+    """A table of class names numbers the classes, and there may be files of those numbers too."""
+    folders = {path.rpartition("/")[0].rpartition("/")[2] for path in paths} - {""}
+    return len(folders) > 1 and len(cells) <= 2 * len(folders) and folders <= set(cells)
 
 
 class _PathIndex:
@@ -104,7 +113,7 @@ class _PathIndex:
         return min(share, 1) if share >= 0.8 and len(found) > 1 else 0
 
     def find(self, cell: str) -> int | None:
-        path = unicodedata.normalize("NFC", cell.strip()).replace("\\", "/")
+        path = unicodedata.normalize("NFC", _BACKSLASH.sub("/", cell.strip()))
         for ending in _endings(path):
             number = self.exact.get(ending)
             number = self.loose.get(_loosened(ending)) if number is None else number

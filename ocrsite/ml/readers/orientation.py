@@ -1,6 +1,7 @@
-"""Whether characters are stored transposed, judged by their likeness to printed ones."""
+"""Whether characters are stored transposed, judged by their likeness to known ones."""
 
 import string
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -10,11 +11,15 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from ocrsite.ml.arrays import Floats, Pixels
+from ocrsite.ml.readers.findings import Part
+from ocrsite.ml.sample import SAMPLE_PATH
 
 _SIDE_PX = 16
+_MOST_JUDGED = 3000
 _MOST_PER_CLASS = 30
-_LEAST_CLASSES = 3
-_PRINTED = string.digits + string.ascii_uppercase + string.ascii_lowercase
+# Shapes under labels that mean nothing stay below 3; ten digits in any style reach 5 or more.
+_BEYOND_CHANCE = 3.5
+_CHARACTERS = string.digits + string.ascii_uppercase + string.ascii_lowercase
 # What the labels 0, 1, 2 and so on usually stand for.
 _NUMBERINGS = (
     string.digits + string.ascii_uppercase,
@@ -25,42 +30,55 @@ _NUMBERINGS = (
 )
 
 
-def likeness_to_print(images: Pixels, labels: NDArray[Any]) -> tuple[float, float]:
-    """How much more each class resembles its own character than the others: as is, and transposed.
+def looks_transposed(parts: Sequence[Part]) -> bool | None:
+    """None if the pictures do not tell, as for any script but digits and Latin letters."""
+    rng = np.random.default_rng(0)
+    each = _MOST_JUDGED // len(parts) + 1
+    samples = [(part, rng.permutation(len(part))[:each]) for part in parts]
+    images = np.concatenate([part.images[rows] for part, rows in samples])
+    labels = np.concatenate([part.labels[rows].astype(str) for part, rows in samples])
+    classes = sorted({*_CHARACTERS, *map(str, range(36))}.intersection(labels.tolist()))
+    if not classes:
+        return None
+    means = _means(images, labels, classes)
+    upright, transposed = _evidence(means, classes), _evidence(means.transpose(0, 2, 1), classes)
+    return transposed > upright if max(upright, transposed) > _BEYOND_CHANCE else None
 
-    Both stay near 0 for anything but digits and Latin letters, and for too few classes.
-    """
-    chosen = np.random.default_rng(0).permutation(len(labels))[:5000]
-    texts = labels[chosen].astype(str)
-    known = {*_PRINTED, *map(str, range(36))}
-    classes = sorted(known.intersection(texts.tolist()))
-    if len(classes) < _LEAST_CLASSES:
-        return 0, 0
-    members = (chosen[texts == name][:_MOST_PER_CLASS] for name in classes)
-    means = np.array([np.mean([_standardised(images[i]) for i in rows], 0) for rows in members])
-    return _likeness(means, classes), _likeness(means.transpose(0, 2, 1), classes)
 
-
-def _likeness(means: Floats, classes: list[str]) -> float:
-    scores = _unit(means) @ _printed().T
-    scores -= scores.mean(axis=1, keepdims=True)
+def _evidence(means: Floats, classes: list[str]) -> float:
+    """How highly each class ranks its own character among all: in deviations above chance."""
+    known = _known_shapes()
+    usual = known.mean(axis=0)
+    likeness = _unit(_unit(means) - usual) @ _unit(known - usual).T
+    ranks = ((-likeness).argsort().argsort() + 1) / len(_CHARACTERS)
     totals = []
     for numbering in _NUMBERINGS:
         meant = (numbering[int(name) :][:1].strip() if name.isdigit() else name for name in classes)
-        cases = ([_PRINTED.index(c) for c in one.upper() + one.lower()] for one in meant)
-        totals.append(sum(row[own].max() for row, own in zip(scores, cases, strict=True) if own))
-    return float(max(totals)) / len(classes)
+        cases = ([_CHARACTERS.index(c) for c in {*one.upper(), *one.lower()}] for one in meant)
+        chances = [row[own].min() * len(own) for row, own in zip(ranks, cases, strict=True) if own]
+        # By chance, each of these terms has a mean of 0 and a deviation of 1.
+        totals.append(np.sum(-np.log(chances) - 1))
+    return float(max(totals) / np.sqrt(len(classes)))
+
+
+def _means(images: Pixels, labels: NDArray[Any], classes: Sequence[object]) -> Floats:
+    members = (images[np.flatnonzero(labels == name)[:_MOST_PER_CLASS]] for name in classes)
+    return np.array([np.mean(list(map(_standardised, alike)), axis=0) for alike in members])
 
 
 @cache
-def _printed() -> Floats:
+def _known_shapes() -> Floats:
+    """Printed characters, with the digits half-way to handwritten ones."""
     font = ImageFont.load_default(32)
-    shapes = []
-    for character in _PRINTED:
+    printed = []
+    for character in _CHARACTERS:
         canvas = Image.new("L", (48, 48))
         ImageDraw.Draw(canvas).text((24, 24), character, 255, font, anchor="mm", stroke_width=1)
-        shapes.append(_standardised(np.asarray(canvas)))
-    return _unit(np.array(shapes))
+        printed.append(_standardised(np.asarray(canvas)))
+    shapes = _unit(np.array(printed))
+    with np.load(SAMPLE_PATH) as sample:
+        shapes[:10] += _unit(_means(sample["x_test"], sample["y_test"], range(10)))
+    return _unit(shapes)
 
 
 def _standardised(image: Pixels) -> Floats:

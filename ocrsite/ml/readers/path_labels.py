@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ocrsite.ml.arrays import Pixels
 from ocrsite.ml.readers.context import Context
@@ -32,9 +32,9 @@ def candidates(paths: Sequence[str], context: Context) -> list[Candidate]:
     pattern = context.options.label_pattern
     folders = _by_folder(paths)
     if pattern:
-        named = [found for found in folders if found.pattern == pattern]
+        named = [_completed(found, paths) for found in folders if found.pattern == pattern]
         return named or [Candidate(pattern, labels_by_pattern(pattern, paths), is_folder=False)]
-    several = [found for found in folders if _class_count(found.labels) > 1]
+    several = [_completed(found, paths) for found in folders if _class_count(found.labels) > 1]
     if len(several) == 1 and all(len(label) <= 1 for label in several[0].labels):
         return several
     return _distinct([*several, *_by_name(paths)]) or folders[:1]
@@ -69,7 +69,7 @@ def _best(found: Sequence[Candidate], images: Pixels) -> Sequence[Candidate]:
     if leading[0].is_folder and support[leaders[0]].strength == 0:
         return leading[:1]
     # In `a_1`, the number counts the images.
-    words = [one for one in leading if not "".join(set(one.labels)).isdigit()]
+    words = [one for one in leading if any(map(str.isalpha, "".join(set(one.labels))))]
     if len(words) == 1 and support[leaders[0]].strength == 0:
         return words
     return leading
@@ -92,6 +92,24 @@ def _by_folder(paths: Sequence[str]) -> list[Candidate]:
         labels = {folder: "/".join(names) for folder, names in way.items()}
         found.append(Candidate(pattern, [labels.get(folder, "") for folder in folders], True))
     return _distinct(found)
+
+
+def _completed(by_folder: Candidate, paths: Sequence[str]) -> Candidate:
+    """Test images often lie in one folder, each with its class in its name."""
+    rest = [place for place, label in enumerate(by_folder.labels) if not label]
+    classes = {"", *by_folder.labels}
+    fitting = [
+        found.labels
+        for found in (_by_name([paths[place] for place in rest]) if rest else [])
+        # One file for each number may just as well be counting.
+        if classes.issuperset(found.labels)
+        and (_class_count(found.labels) < len(rest) or not "".join(found.labels).isdigit())
+    ]
+    if len(fitting) != 1:
+        return by_folder
+    named = dict(zip(rest, fitting[0], strict=True))
+    labels = [named.get(place, label) for place, label in enumerate(by_folder.labels)]
+    return replace(by_folder, labels=labels)
 
 
 def _levels(folder: str) -> tuple[str, ...]:
@@ -127,7 +145,9 @@ def _by_name(paths: Sequence[str]) -> list[Candidate]:
         if sum(mark in stem for stem in stems) >= len(stems) / 2:
             patterns += [f"{{label}}{mark}*", f"*{mark}{{label}}", f"*{mark}{{label}}{mark}*"]
             patterns += [f"*{mark}*{mark}{{label}}{mark}*", f"{{label}}{mark}#"]
-    patterns += ["{label}#", "{label}"]
+    patterns += ["*[{label}]*", "{label}", "*{number}"]
+    if not _are_serial_numbers(stems, len(paths)):
+        patterns.append("{label}#")
     # As in `digit7_2` and `digit_7`.
     if len({re.sub(r"\d.*", "", stem) for stem in stems}) <= 3:
         patterns.append("*{number}*")
@@ -138,6 +158,11 @@ def _by_name(paths: Sequence[str]) -> list[Candidate]:
     return [
         Candidate(one.pattern, labels_by_pattern(one.pattern, paths), False) for one in plausible
     ]
+
+
+def _are_serial_numbers(stems: list[str], files: int) -> bool:
+    numbers = [int(stem) for stem in stems if stem.isdecimal() and len(stem) < 20]
+    return len(numbers) > len(stems) / 2 and max(numbers) - min(numbers) < 10 * files
 
 
 def _is_plausible(candidate: Candidate, files: int) -> bool:

@@ -16,12 +16,14 @@ from ocrsite.ml.readers.context import Context
 from ocrsite.ml.readers.findings import Part
 from ocrsite.ml.readers.fitting import MIXED_SIDE_PX, cleaned, note_polarity, resized
 from ocrsite.ml.readers.options import AmbiguityError
-from ocrsite.ml.readers.orientation import likeness_to_print
+from ocrsite.ml.readers.orientation import looks_transposed
 from ocrsite.ml.readers.polarity import darkness_of_ink
 from ocrsite.ml.readers.split_names import words
 
 _MOST_JUDGED = 500
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+
+Span = tuple[float, float]
 
 
 def shaped(part: Part, context: Context) -> Part:
@@ -42,17 +44,16 @@ def shaped(part: Part, context: Context) -> Part:
 
 def fit_parts(parts: list[Part], context: Context, *, as_they_are: bool) -> None:
     """Replace each part with one of finished images, so that the old ones are freed one by one."""
-    # A test file need not reach the extremes that the training file does.
-    ranges = [_range(part.images) for part in parts]
-    shapes = {part.images.shape[1:3] for part in parts}
+    spans = [_levels(*_range(part.images)) for part in parts]
     for index, part in enumerate(parts):
         if part.images.dtype != np.uint8 or not part.is_fitted:
-            alike = [one for one in ranges if _levels(*one)[1] <= 2 * _levels(*ranges[index])[1]]
-            alike = [one for one in alike if 2 * _levels(*one)[1] >= _levels(*ranges[index])[1]]
-            span = _levels(min(low for low, _ in alike), max(high for _, high in alike))
-            part = replace(part, images=_bytes(part.images, *span, context))
-        part = replace(part, images=_upright(_bright(part, context, as_they_are), part, context))
-        parts[index] = replace(part, images=_sized(part.images, len(shapes) > 1, context))
+            part = replace(part, images=_bytes(part.images, *_shared(spans[index], spans), context))
+        parts[index] = replace(part, images=_bright(part, context, as_they_are))
+    is_mixed = len({part.images.shape[1:] for part in parts}) > 1
+    for index, transpose in enumerate(_transpositions(parts, context)):
+        context.chosen["transpose"] = transpose
+        images = parts[index].images.transpose(0, 2, 1) if transpose else parts[index].images
+        parts[index] = replace(parts[index], images=_sized(images, is_mixed, context))
 
 
 def _width(rows: NDArray[Any], context: Context) -> int:
@@ -80,7 +81,7 @@ def _width(rows: NDArray[Any], context: Context) -> int:
     return width
 
 
-def _range(images: NDArray[Any]) -> tuple[float, float]:
+def _range(images: NDArray[Any]) -> Span:
     if images.dtype.kind != "f":
         return float(images.min()), float(images.max())
     finite = (np.nan_to_num(images[rows], posinf=0, neginf=0) for rows in blocks(images))
@@ -88,7 +89,7 @@ def _range(images: NDArray[Any]) -> tuple[float, float]:
     return max(min(lows), -1e30), min(max(highs), 1e30)
 
 
-def _levels(low: float, high: float) -> tuple[float, float]:
+def _levels(low: float, high: float) -> Span:
     """The values that stand for black and for white."""
     if low >= 0 and 100 < high <= 255:
         return 0, 255
@@ -97,6 +98,12 @@ def _levels(low: float, high: float) -> tuple[float, float]:
         return 0, 1
     low = min(low, 0)
     return low, high if high > low else low + 1
+
+
+def _shared(own: Span, spans: list[Span]) -> Span:
+    """A test file need not reach the extremes that the training file does."""
+    alike = [own, *(span for span in spans if own[1] / 2 <= span[1] <= 2 * own[1])]
+    return min(black for black, _ in alike), max(white for _, white in alike)
 
 
 def _bytes(images: NDArray[Any], black: float, white: float, context: Context) -> Pixels:
@@ -123,23 +130,22 @@ def _bright(part: Part, context: Context, as_they_are: bool) -> Pixels:
     return np.invert(part.images, out=part.images if part.images.flags.writeable else None)
 
 
-def _upright(images: Pixels, part: Part, context: Context) -> Pixels:
-    """EMNIST stores its images column by column, and so does much that passed through MATLAB."""
-    transpose = context.options.transpose
-    if transpose is None:
-        transpose = not part.is_fitted and _looks_transposed(images, part)
-        if transpose:
-            context.assume("The images are stored column by column, so they were transposed.")
-    context.chosen["transpose"] = transpose
-    return images.transpose(0, 2, 1) if transpose else images
+def _transpositions(parts: list[Part], context: Context) -> list[bool]:
+    """EMNIST stores its images column by column, and so does much that passed through MATLAB.
 
-
-def _looks_transposed(images: Pixels, part: Part) -> bool:
-    """The pictures outweigh the name: copies of EMNIST are often renamed or already mended."""
-    upright, transposed = likeness_to_print(images, part.labels)
-    if max(upright, transposed) > 0.14 and abs(upright - transposed) > 0.07:
-        return transposed > upright
-    return "emnist" in words(part.name)
+    The pictures outweigh the name, since copies of EMNIST are often renamed or already mended.
+    Parts of one size are judged together, so that a test file is never turned alone.
+    """
+    if context.options.transpose is not None:
+        return [context.options.transpose] * len(parts)
+    verdicts = {}
+    for shape in {part.images.shape[1:] for part in parts if not part.is_fitted}:
+        alike = [part for part in parts if part.images.shape[1:] == shape]
+        verdict = looks_transposed(alike)
+        verdicts[shape] = "emnist" in words(alike[0].name) if verdict is None else verdict
+    if any(verdicts.values()):
+        context.assume("The images are stored column by column, so they were transposed.")
+    return [verdicts.get(part.images.shape[1:], False) for part in parts]
 
 
 def _sized(images: Pixels, is_mixed: bool, context: Context) -> Pixels:

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -113,8 +114,17 @@ class _Table:
         label = self._label_place(places, counters)
         pixels = self._pixels(without=[label, *counters])
         if label is not None:
-            return Part(self.name, pixels, np.array(self.texts[label], object), split)
+            return self._sound(Part(self.name, pixels, np.array(self.texts[label], object), split))
         return self._with_one_hot_labels(pixels) or Array(self.name, pixels)
+
+    def _sound(self, part: Part) -> Part:
+        """Without the rows that have a word or a gap for a pixel."""
+        keep = np.ones(len(part), bool)
+        if part.images.dtype.kind == "f":
+            keep = ~np.isnan(part.images.min(axis=1))
+        for row in np.flatnonzero(~keep)[:_MOST_ROWS_JUDGED]:
+            self.context.skip(f"{self.name}, image {row + 1}", "A pixel is not a number.")
+        return part.only(keep)
 
     def _label_place(self, places: list[int], counters: list[int]) -> int | None:
         titles = {self.columns.titles[place]: place for place in places}
@@ -148,6 +158,9 @@ class _Table:
         count = len(self.columns.middle) + len(edges)
         if own or _is_square(count) or from_one_hot(self._after_square(edges)) is not None:
             return [place for place in own if len(set(self.texts[place])) > 1] or own
+        # A table that is sorted by class may start with digits and go on to letters.
+        if worded := [place for place in (edges[0], edges[-1]) if self._has_words(place)]:
+            return worded
         ends = [place for place in {edges[0], edges[-1]} if self._is_whole_numbers(place)]
         unlikeness = {place: self._unlikeness(place) for place in ends}
         least = max(unlikeness.values(), default=0) / 2 if _is_square(count - 1) else 0.4
@@ -167,8 +180,11 @@ class _Table:
         differs = float((own != beside).mean())
         return float(max(spread, 0.1) * differs * (1 - max(likeness, 0)) + is_foreign.mean())
 
+    def _has_words(self, place: int) -> bool:
+        return bool(np.isnan(_numbers(self.texts[place])).mean() > 0.05)
+
     def _is_whole_numbers(self, place: int) -> bool:
-        return all(re.fullmatch(r"-?\d*", cell) for cell in set(self.texts[place]))
+        return not (_numbers(self.texts[place]) % 1 > 0).any()
 
     def _counts_rows(self, place: int) -> bool:
         """Whether a column is the index that pandas writes before the others."""
@@ -201,9 +217,10 @@ class _Table:
 
 
 def _numbers(cells: list[str]) -> NDArray[np.float32]:
-    try:
-        values = {cell: float(cell.replace(",", ".") or "nan") for cell in set(cells)}
-    except ValueError as error:
-        raise InputError(f"A pixel is not a number ({error}).") from error
-    with np.errstate(over="ignore"):
-        return np.array([values[cell] for cell in cells], np.float32)
+    """NaN stands for a cell that is no number."""
+    values = dict.fromkeys(cells, math.nan)
+    for cell in values:
+        with suppress(ValueError):
+            number = float(cell.replace(",", "."))
+            values[cell] = number if abs(number) < 1e30 else math.nan
+    return np.array([values[cell] for cell in cells], np.float32)

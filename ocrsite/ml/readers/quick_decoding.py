@@ -1,5 +1,6 @@
 """A short cut for tiny, plain PNG and JPEG files, where Pillow's overhead is most of the work."""
 
+import re
 import struct
 
 import cv2
@@ -11,6 +12,7 @@ from ocrsite.ml.readers.limits import MOST_SIDE_PX
 _PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 _PNG_END = b"IEND\xaeB`\x82"
 _PNG_GREY, _PNG_RGB = b"\x08\x00", b"\x08\x02"
+_PNG_NEEDING_CARE = re.compile(b"tRNS|eXIf|iCCP|acTL")
 _JPEG_FRAMES = (0xC0, 0xC2)
 # JFIF, quantisation tables, Huffman tables, a restart interval and a comment. EXIF may turn it.
 _JPEG_PLAIN_SEGMENTS = (0xE0, 0xDB, 0xC4, 0xDD, 0xFE)
@@ -35,7 +37,7 @@ def _png_side(content: bytes) -> int:
         content.startswith(_PNG_START)
         and content.endswith(_PNG_END)
         and content[24:26] in (_PNG_GREY, _PNG_RGB)
-        and not any(chunk in content for chunk in (b"tRNS", b"eXIf", b"iCCP", b"acTL"))
+        and not _PNG_NEEDING_CARE.search(content, 0, content.find(b"IDAT"))
     )
     return max(struct.unpack_from(">II", content, 16)) if is_plain else 0
 

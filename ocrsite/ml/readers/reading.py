@@ -10,9 +10,9 @@ from ocrsite.ml.dataset import Dataset, Split
 from ocrsite.ml.errors import InputError
 from ocrsite.ml.readers.assembly import assemble, with_own_split
 from ocrsite.ml.readers.context import Context, Skipped
-from ocrsite.ml.readers.files import Bundle, listing
 from ocrsite.ml.readers.findings import Finding
 from ocrsite.ml.readers.formats import read_file
+from ocrsite.ml.readers.listing import Bundle, listing
 from ocrsite.ml.readers.options import ReadOptions
 from ocrsite.ml.readers.selection import select
 

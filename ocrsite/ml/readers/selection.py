@@ -18,6 +18,7 @@ from ocrsite.ml.readers.image_files import NO_CLASS, ImageFiles
 from ocrsite.ml.readers.options import AmbiguityError
 from ocrsite.ml.readers.pairing import could_be_images, pair
 from ocrsite.ml.readers.pixel_arrays import fit_parts, shaped
+from ocrsite.ml.readers.sheets import with_sidecars_joined
 from ocrsite.ml.readers.split_names import split_named_in, split_of_word, words
 
 _Kind = TypeVar("_Kind", bound=Finding)
@@ -40,7 +41,10 @@ class Selection:
 def select(findings: list[Finding], context: Context) -> Selection:
     """Empty `findings`, so that each array is freed when it has been converted."""
     files, arrays, parts = (_take(findings, kind) for kind in (File, Array, Part))
-    sheets, manifests = _take(findings, Sheet), _take(findings, Manifest)
+    sheets, manifests = (
+        with_sidecars_joined(_take(findings, Sheet), files),
+        _take(findings, Manifest),
+    )
     if not parts and (export := _export(files, arrays, manifests, context)):
         return Selection([export[0]], sheets, export[1])
 

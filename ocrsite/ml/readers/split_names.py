@@ -7,6 +7,7 @@ from ocrsite.ml.dataset import Split
 
 NO_SPLIT = -1
 
+_UCI_SUFFIXES = {".tra": Split.TRAIN, ".tes": Split.TEST}
 _WORDS = re.compile(r"t10k|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SPLIT_WORDS = {
     split: re.compile(rf"[xy]?(?:{names})(?:set|data|ims|imgs?|images?|labels?|[xy])?s?")
@@ -31,6 +32,8 @@ def split_of_word(word: str) -> Split | None:
 def split_named_in(path: str) -> int:
     """The `Split` named by the innermost part of the path that names just one, or `NO_SPLIT`."""
     for name in reversed(path.split("/")):
+        if name[-4:] in _UCI_SUFFIXES:
+            return _UCI_SUFFIXES[name[-4:]]
         named = {split for word in words(name) if (split := split_of_word(word)) is not None}
         if len(named) == 1:
             return named.pop()

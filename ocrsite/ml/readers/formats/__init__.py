@@ -1,4 +1,7 @@
-"""One module for each kind of file. Adding a module here adds the format, inside archives too."""
+"""One module for each kind of file. Adding a module here adds the format, inside archives too.
+
+A file goes to the first module, in the order of their names, that recognises it.
+"""
 
 import re
 from collections.abc import Callable, Iterable
@@ -6,8 +9,9 @@ from functools import cache
 
 from ocrsite.ml.discovery import import_submodules
 from ocrsite.ml.errors import InputError
+from ocrsite.ml.images.decoding import SUFFIXES as IMAGE_SUFFIXES
 from ocrsite.ml.readers.context import Context
-from ocrsite.ml.readers.files import HEAD_BYTES, IMAGE_SUFFIXES, File
+from ocrsite.ml.readers.files import HEAD_BYTES, File
 from ocrsite.ml.readers.findings import Finding
 
 Recogniser = Callable[[File, bytes], bool]

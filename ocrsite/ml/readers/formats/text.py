@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -14,13 +15,13 @@ import numpy as np
 from ocrsite.ml.errors import InputError
 from ocrsite.ml.readers import limits
 from ocrsite.ml.readers.context import Context
-from ocrsite.ml.readers.encodings import TEXT_CODE_PAGES, encoding_of
 from ocrsite.ml.readers.files import File
-from ocrsite.ml.readers.findings import Finding, Sheet
+from ocrsite.ml.readers.findings import Array, Finding, Sheet
 from ocrsite.ml.readers.formats import is_text, register
 from ocrsite.ml.readers.pixel_tables import LEAST_PIXELS, Batch, Columns, read_table
+from ocrsite.ml.readers.sheets import interpreted
 
-_SAMPLE_BYTES = 2**20
+_SAMPLE_CHARACTERS = 2**18
 _BATCH_CHARACTERS = 2**23
 _MOST_LINE_CHARACTERS = 2**21
 _MOST_SHEET_BYTES = 2**28
@@ -50,20 +51,21 @@ class _Dialect:
 
 @register(lambda file, head: is_text(head) and file.suffix not in _NOT_TABLES)
 def read_text(file: File, context: Context) -> Iterator[Finding]:
-    sample = file.read(_SAMPLE_BYTES)
-    whole_letters = sample if len(sample) == file.size else sample.rstrip(bytes(range(128, 256)))
-    encoding = encoding_of(whole_letters, TEXT_CODE_PAGES, file.name, context)
+    encoding = context.options.encoding or json.detect_encoding(file.read(4))
     with file.open() as stream:
         lines = _lines(io.TextIOWrapper(stream, encoding, errors="backslashreplace"))
-        first = _batch(lines, _SAMPLE_BYTES // 4)
+        first = _batch(lines, _SAMPLE_CHARACTERS)
         if not first:
             raise InputError("This file is empty.")
         try:
             dialect = _dialect_of([line for _, line in first])
             if dialect.width > LEAST_PIXELS - 1 and (wide := _Wide.of(file, first, dialect)):
-                yield read_table(file.name, wide.columns, wide.batches(lines, context), context)
+                found = read_table(file.name, wide.columns, wide.batches(lines, context), context)
+                if wide.bad_lines and isinstance(found, Array):
+                    raise InputError("Without its faulty rows, this would not match its labels.")
+                yield found
             else:
-                yield _sheet(file, chain(first, lines), dialect)
+                yield interpreted(_sheet(file, chain(first, lines), dialect), context)
         except csv.Error as error:
             raise InputError(f"This is not a table: {error}.") from error
 
