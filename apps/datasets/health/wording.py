@@ -21,8 +21,8 @@ WORDING = {
         "Copies across the split",
         "training image",
         "training images",
-        "A model that has learned an image gets its copy right in the test for nothing, which "
-        "flatters its score. The fix leaves the test split as it is.",
+        "A model that has learned an image gets its copy, or a near copy, right in the test for "
+        "nothing, which flatters its score. The fix leaves the test split as it is.",
         "Remove from training",
     ),
     Fault.CONFLICTS: Wording(
@@ -37,8 +37,7 @@ WORDING = {
         "image",
         "images",
         "A classifier that never saw these labels reads the images as something else; the surest "
-        "come first. It makes mistakes too, above all between classes that look alike, so look "
-        "before you accept.",
+        "come first. It makes mistakes too, so look before you accept.",
         "Accept the suggestion",
     ),
     Fault.COPIES: Wording(

@@ -5,6 +5,7 @@ The classifier is kernel ridge regression on shape features, with a fixed number
 fit, and it learns from a bounded sample, so time and memory are linear in the number of images.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -32,9 +33,10 @@ LEAST_TYPICAL_SCORE = 0.25
 
 @dataclass(frozen=True, eq=False)
 class Opinion:
-    """For each image, the likeliest class besides its label, and the log odds against the label.
+    """For each image, the likeliest class besides its label, and the doubt about the label.
 
-    The odds are minus infinity in a class too small to be learned without the image.
+    The doubt is minus the logarithm of the probability of the label, or of a class that resembles
+    it. In a class too small to be learned without the image, the odds are taken to be even.
     """
 
     alternatives: Integers
@@ -51,14 +53,13 @@ def second_opinion(dataset: Dataset, origins: Hashes, progress: Callable[[float]
     alternatives, doubts = np.empty(len(dataset), np.int64), np.empty(len(dataset), np.float32)
     for start in range(0, len(dataset), BATCH_IMAGES):
         batch = slice(start, start + BATCH_IMAGES)
-        logits = scorer.logits(_features(dataset, batch), folds[batch])
-        given = torch.tensor(labels[batch])[:, None]
-        others = logits.scatter(1, given, -torch.inf)
-        alternatives[batch] = others.argmax(dim=1).numpy()
-        doubts[batch] = (others.logsumexp(dim=1) - logits.gather(1, given)[:, 0]).numpy()
+        chances = scorer.logits(_features(dataset, batch), folds[batch]).softmax(dim=1)
+        given = torch.tensor(labels[batch])
+        alternatives[batch] = chances.scatter(1, given[:, None], -1).argmax(dim=1).numpy()
+        doubts[batch] = -(chances * scorer.resemblance[given]).sum(dim=1).log().numpy()
         progress(start / len(dataset))
     class_sizes = np.bincount(labels[sample], minlength=len(dataset.classes))
-    doubts[class_sizes[labels] < FOLDS] = -np.inf
+    doubts[class_sizes[labels] < FOLDS] = math.log(2)
     return Opinion(alternatives, doubts)
 
 
@@ -71,7 +72,10 @@ class _FoldScorer:
         self.bandwidth = 2 * self.centres.var(dim=0, correction=0).sum().clamp(min=1e-6)
         self.weights = self._fit(features, torch.from_numpy(labels), folds, classes)
         self.scale = torch.ones(classes)
-        self._calibrate(features, torch.from_numpy(labels), folds)
+        some = slice(max(MOST_CALIBRATION_SCORES // classes, FOLDS * classes))
+        scores, given = self.logits(features[some], folds[some]), torch.from_numpy(labels[some])
+        self.scale = _scale(scores, given)
+        self.resemblance = _resemblance((scores * self.scale).softmax(dim=1), given)
 
     def logits(self, features: Tensor, folds: Integers) -> Tensor:
         scores = torch.empty(len(features), len(self.scale))
@@ -96,17 +100,29 @@ class _FoldScorer:
             for own_gram, own_sum in zip(grams, sums, strict=True)
         ]
 
-    def _calibrate(self, features: Tensor, labels: Tensor, folds: Integers) -> None:
-        """Scale the scores to logits, each class by its own typical score (Northcutt et al. 2021).
 
-        Otherwise a rare or difficult class, whose scores are all low, would look mislabelled.
-        """
-        some = slice(max(MOST_CALIBRATION_SCORES // len(self.scale), FOLDS * len(self.scale)))
-        scores, labels = self.logits(features[some], folds[some]), labels[some]
-        own = scores.gather(1, labels[:, None])[:, 0]
-        typical = self.scale.scatter_reduce(0, labels, own, "mean", include_self=False)
-        self.scale /= typical.clamp(min=LEAST_TYPICAL_SCORE)
-        self.scale /= fit_temperature(HeldOut(scores * self.scale, labels))
+def _scale(scores: Tensor, labels: Tensor) -> Tensor:
+    """What turns scores into logits, by each class's own typical score (Northcutt et al. 2021).
+
+    Otherwise a rare or difficult class, whose scores are all low, would look mislabelled.
+    """
+    own = scores.gather(1, labels[:, None])[:, 0]
+    typical = torch.ones(scores.shape[1]).scatter_reduce(0, labels, own, "mean", include_self=False)
+    scale = 1 / typical.clamp(min=LEAST_TYPICAL_SCORE)
+    return scale / fit_temperature(HeldOut(scores * scale, labels))
+
+
+def _resemblance(chances: Tensor, labels: Tensor) -> Tensor:
+    """(C, C), from 0 to 1: how far an answer in the column bears out the label of the row.
+
+    Where "o" and "O" are taken for each other all the time, one read as the other is no news. The
+    square keeps the odd wrong label from passing for such a resemblance.
+    """
+    classes = chances.shape[1]
+    means = chances.new_zeros(classes, classes).index_add_(0, labels, chances)
+    means /= labels.bincount(minlength=classes).clamp(min=1)[:, None]
+    mutual = (means + means.T).div_(2 * means.diag().clamp(min=1e-9)[:, None])
+    return mutual.clamp_(max=1).square_()
 
 
 def _features(dataset: Dataset, which: Integers | slice) -> Tensor:

@@ -128,3 +128,17 @@ def test_flipped_mnist_labels_are_the_top_suspects():
     labels[flipped] = (labels[flipped] + rng.integers(1, 10, 100)) % 10
     suspects = examine(replace(digits, labels=labels))[Fault.SUSPECTS].images
     assert np.isin(flipped, suspects[:100]).mean() >= 0.9
+
+
+def test_classes_that_look_alike_do_not_crowd_out_a_wrong_label():
+    twins = replace(glyph_dataset("OOAB", 60), classes=("O", "o", "A", "B"))
+    labels = twins.labels.copy()
+    labels[2] = 3
+    assert examine(replace(twins, labels=labels))[Fault.SUSPECTS].images.tolist() == [2]
+
+
+def test_a_conflict_is_not_won_by_a_class_too_small_to_judge(sound):
+    copied = sound.take(np.r_[0, np.arange(len(sound))])
+    labels = np.r_[4, sound.labels]
+    mistyped = replace(copied, labels=labels, classes=(*sound.classes, "typo"))
+    assert examine(mistyped)[Fault.CONFLICTS].fix(mistyped).relabel == {0: "A"}
