@@ -8,7 +8,7 @@ from ocrsite.figures.base import PALETTE, Figure, axis, colour, figure, plain
 from ocrsite.ml.arrays import Floats, Integers
 
 SYMBOLS = ("circle", "cross", "diamond", "x", "square", "triangle-up", "star", "triangle-down")
-MOST_LEGEND_ENTRIES = 36
+MOST_LEGEND_ENTRIES = 12
 
 
 def scatter_figure(

@@ -33,6 +33,8 @@ async function showSelection(selection) {
     images.length < all.length ? `The first ${count} of the ${all.length.toLocaleString("en")} in the loop` : `${count} in the loop`;
   selected.querySelector("a").href = url;
   selected.lastElementChild.replaceChildren(page.getElementById("picker"));
+  // Its Undo button knows which tiles to draw again.
+  document.getElementById("draft")?.replaceChildren(...page.getElementById("draft").childNodes);
   selected.hidden = false;
   selected.scrollIntoView({ behavior: "smooth", block: "nearest" });
 }

@@ -5,9 +5,11 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
 from apps.datasets.models import DatasetVersion
+from apps.datasets.versions import version_open
 from ocrsite.ml.arrays import Pixels
+from ocrsite.ml.editing.adding import image_for
 from ocrsite.ml.errors import InputError
-from ocrsite.ml.readers.fitting import fit_image
+from ocrsite.ml.form import Form, measure_form
 from ocrsite.ml.readers.limits import MOST_CLASS_NAME_LENGTH, MOST_IMAGE_FILE_BYTES
 
 
@@ -56,10 +58,11 @@ class AddImagesForm(forms.Form):
 
     def images_for(self, version: DatasetVersion) -> tuple[Pixels, list[str]]:
         """The files that can be read, at the version's size, and why each of the others cannot."""
+        form = measure_form(version_open(version).images)
         images, skipped = [], []
         for file in self.cleaned_data["files"]:
             try:
-                images.append(_fitted(file, version))
+                images.append(_fitted(file, form))
             except InputError as error:
                 skipped.append(f"{file.name}: {error}")
         if not images:
@@ -67,7 +70,7 @@ class AddImagesForm(forms.Form):
         return np.stack(images), skipped
 
 
-def _fitted(file: UploadedFile, version: DatasetVersion) -> Pixels:
+def _fitted(file: UploadedFile, form: Form) -> Pixels:
     if (file.size or 0) > MOST_IMAGE_FILE_BYTES:
         raise InputError(f"This is over the limit of {MOST_IMAGE_FILE_BYTES // 2**20} MiB.")
-    return fit_image(file.read(), version.height, version.width)
+    return image_for(form, file.read())

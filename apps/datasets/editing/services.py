@@ -3,22 +3,24 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from django.db import transaction
 
 from apps.common.errors import ConflictError
 from apps.common.files import releasing_unclaimed
 from apps.datasets.editing.models import SavedEdit
-from apps.datasets.editing.selectors import as_one_edit
+from apps.datasets.editing.selectors import as_one_edit, draft_of
 from apps.datasets.models import DatasetVersion, TeamDataset
 from apps.datasets.versions import version_add, version_open, version_store
 from apps.teams.access import require_role
 from apps.teams.models import Role, User
-from ocrsite.ml.arrays import Pixels
+from ocrsite.ml.arrays import Integers, Pixels
 from ocrsite.ml.dataset import Dataset
 from ocrsite.ml.editing.adding import with_images
 from ocrsite.ml.editing.edits import Edit, edited
 from ocrsite.ml.editing.merging import rebase
 from ocrsite.ml.editing.wording import counted, describe
+from ocrsite.ml.health.findings import Finding
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,17 @@ def draft_add(*, version: DatasetVersion, user: User, edit: Edit) -> None:
     require_role(user=user, team=version.team, at_least=Role.MEMBER)
     if edit:
         version.draft_steps.create(user=user, edit=edit.model_dump(mode="json"))
+
+
+def draft_fix(*, version: DatasetVersion, user: User, finding: Finding, among: Integers) -> None:
+    """Follow a finding's advice without undoing a removal or a label that the user has chosen."""
+    draft = draft_of(version, user)
+    undecided = among[~np.isin(among, [*draft.relabel, *draft.remove])]
+    data = version_open(version)
+    # The advice uses the version's class names, which the draft may have changed.
+    relabel = {i: draft.new_name(name) for i, name in finding.fix(data, undecided).relabel.items()}
+    remove = finding.fix(data, among).remove - draft.remove
+    draft_add(version=version, user=user, edit=Edit(relabel=relabel, remove=remove))
 
 
 def draft_undo(*, version: DatasetVersion, user: User) -> None:

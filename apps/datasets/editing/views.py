@@ -32,20 +32,15 @@ def draft_pick(request: Request, pk: UUID) -> HttpResponse:
     images = selection.images
     if not form["all"]:
         images = images[np.isin(images, form["picked"])]
-    if form["action"] == "fix" and selection.finding is not None:
-        # The advice uses the version's class names, which the draft may have changed.
-        fix = selection.finding.fix(selection.data, among=images)
-        renamed = draft_of(version, request.user).new_name
-        edit = Edit(
-            relabel={i: renamed(name) for i, name in fix.relabel.items()}, remove=fix.remove
-        )
-    elif form["action"] == "relabel":
+    if form["action"] == "relabel":
         edit = Edit(relabel=dict.fromkeys(images.tolist(), form["name"]))
+        services.draft_add(version=version, user=request.user, edit=edit)
     elif form["action"] == "remove":
-        edit = Edit(remove=images.tolist())
+        services.draft_add(version=version, user=request.user, edit=Edit(remove=images.tolist()))
+    elif (finding := selection.finding) is not None:
+        services.draft_fix(version=version, user=request.user, finding=finding, among=images)
     else:
         raise InputError("Only the images of a finding have a fix.")
-    services.draft_add(version=version, user=request.user, edit=edit)
     return _back(request, version)
 
 
@@ -119,4 +114,6 @@ def _add_images(request: Request, version: DatasetVersion, form: AddImagesForm) 
 
 
 def _back(request: Request, version: DatasetVersion) -> HttpResponse:
+    if request.GET.get("tab") == "health":
+        return redirect("datasets:version_health", version.pk)
     return redirect(f"{version.get_absolute_url()}?{request.GET.urlencode()}")

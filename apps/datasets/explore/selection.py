@@ -33,9 +33,10 @@ class FilterForm(forms.Form):
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    """`images` are those that pass every filter, in the order to show them."""
+    """`images` pass every filter and `among` all but class and split, in the order to show them."""
 
     data: Dataset
+    among: Integers
     images: Integers
     finding: Finding | None
     filters: dict[str, str]
@@ -52,13 +53,14 @@ class Selection:
             images = images[images < len(data)]
         else:
             images = np.arange(len(data))
+        among = images
         if label := filters["label"]:
             if label not in data.classes:
                 raise InputError(f"Version {version.number} has no class “{label}”.")
             images = images[data.labels[images] == data.classes.index(label)]
         if filters["split"]:
             images = images[data.split[images] == Split[filters["split"].upper()]]
-        return cls(data, images, finding, filters)
+        return cls(data, among, images, finding, filters)
 
 
 def gallery_url(version: DatasetVersion, images: Iterable[int], suggestion: str = "") -> str:

@@ -1,7 +1,10 @@
 import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
+import numpy as np
 from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, HttpResponseBase
@@ -17,6 +20,7 @@ from apps.datasets.health.wording import WORDING
 from apps.datasets.models import DatasetVersion, TeamDataset
 from apps.datasets.versions import version_open
 from apps.teams.access import Request, find
+from ocrsite.ml.arrays import Integers
 from ocrsite.ml.dataset import Split
 from ocrsite.ml.editing.edits import Edit
 from ocrsite.ml.export import WRITERS
@@ -35,13 +39,15 @@ def version_detail(request: Request, pk: UUID) -> HttpResponse:
     draft = draft_of(version, request.user)
     paginator = Paginator(selection.images, IMAGES_A_PAGE)
     page = paginator.get_page(request.GET.get("page"))
+    counts = _class_counts(version, selection)
     context = {
         "filters": selection.filters,
         "wording": WORDING.get(selection.filters["finding"]),
         "page": page,
         "tiles": tiles(selection.data, page.object_list, draft, selection.finding),
-        "classes": _class_rows(version, draft),
-        "splits": [s.name.lower() for s in Split if any(row[s] for row in version.counts)],
+        "classes": _class_rows(version.classes, counts, draft),
+        "total": {"images": len(selection.among), "test_images": int(counts[:, Split.TEST].sum())},
+        "splits": [split.name.lower() for split in Split if counts[:, split].any()],
     }
     return render_tab(request, version, "gallery", context, draft)
 
@@ -72,15 +78,24 @@ def version_export(request: Request, pk: UUID, kind: str) -> HttpResponseBase:
     return Download(file, str(version), f".{kind}")
 
 
-def _class_rows(version: DatasetVersion, draft: Edit) -> list[dict[str, Any]]:
-    largest = max(map(sum, version.counts))
+def _class_counts(version: DatasetVersion, selection: Selection) -> Integers:
+    """Images (C, 3) by class and split, in the finding or list that is open or else in all."""
+    data, among = selection.data, selection.among
+    if len(among) == len(data):
+        return np.array(version.counts)
+    return replace(data, labels=data.labels[among], split=data.split[among]).counts()
+
+
+def _class_rows(classes: Sequence[str], counts: Integers, draft: Edit) -> list[dict[str, Any]]:
+    largest = counts.sum(axis=1).max()
     return [
         {
             "name": name,
             "new_name": draft.rename.get(name),
-            "images": f"{sum(counts):,}",
-            "test_images": f"{counts[Split.TEST]:,}",
-            "share": f"{sum(counts) / largest:.0%}",
+            "images": f"{sum(row):,}",
+            "test_images": f"{row[Split.TEST]:,}",
+            "share": f"{sum(row) / largest:.0%}",
         }
-        for name, counts in zip(version.classes, version.counts, strict=True)
+        for name, row in zip(classes, counts.tolist(), strict=True)
+        if any(row)
     ]

@@ -3,13 +3,13 @@ from uuid import UUID
 import numpy as np
 from django.http import HttpResponse
 
+from apps.datasets.editing.selectors import draft_of
 from apps.datasets.explore.frame import find_version, render_tab
 from apps.datasets.explore.tiles import tiles
 from apps.datasets.health.selectors import findings_of
 from apps.datasets.health.wording import WORDING
 from apps.datasets.versions import version_open
 from apps.teams.access import Request
-from ocrsite.ml.editing.edits import Edit
 from ocrsite.ml.health.findings import Fault
 
 PREVIEW_IMAGES = 14
@@ -18,6 +18,8 @@ PREVIEW_IMAGES = 14
 def version_health(request: Request, pk: UUID) -> HttpResponse:
     version = find_version(request, pk)
     data = version_open(version)
+    draft = draft_of(version, request.user)
+    decided = [*draft.relabel, *draft.remove]
     found, sound = [], []
     for fault, finding in findings_of(version).items():
         if not finding:
@@ -32,7 +34,8 @@ def version_health(request: Request, pk: UUID) -> HttpResponse:
                 "fault": fault,
                 "wording": WORDING[fault],
                 "count": version.checkup.counts[fault],
-                "tiles": tiles(data, shown, Edit(), finding),
+                "tiles": tiles(data, shown, draft, finding),
+                "is_fixed": np.isin(finding.images[finding.at_fault(data)], decided).all(),
             }
         )
-    return render_tab(request, version, "health", {"found": found, "sound": sound})
+    return render_tab(request, version, "health", {"found": found, "sound": sound}, draft)

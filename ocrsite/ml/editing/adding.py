@@ -10,9 +10,26 @@ from ocrsite.ml.dataset import Dataset, Split, image_hashes
 from ocrsite.ml.editing.edits import class_name
 from ocrsite.ml.errors import InputError
 from ocrsite.ml.evaluation import match_classes
-from ocrsite.ml.form import conform, measure_form
+from ocrsite.ml.form import Form, conform, fit_character, measure_form
+from ocrsite.ml.images.decoding import decode
 from ocrsite.ml.readers.class_names import in_class_order
+from ocrsite.ml.readers.fitting import cleaned, fit_image
+from ocrsite.ml.readers.limits import MOST_SIDE_PX
 from ocrsite.ml.splits import set_aside
+
+PHOTO_SIDE_PX = 768
+
+
+def image_for(form: Form, content: bytes) -> Pixels:
+    """An image file as a dataset of that form would hold it; raise `InputError` if it is unusable.
+
+    A photo gets the margins and stroke width of the dataset's own characters. A small image is
+    taken to be of their kind already.
+    """
+    pixels = decode(content, most_side_px=PHOTO_SIDE_PX)
+    if max(pixels.shape[:2]) <= MOST_SIDE_PX:
+        return fit_image(content, form.height, form.width)
+    return fit_character(cleaned(pixels, MOST_SIDE_PX, MOST_SIDE_PX), form)
 
 
 def with_images(dataset: Dataset, images: Pixels, names: Sequence[str]) -> Dataset:

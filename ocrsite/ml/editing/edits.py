@@ -47,8 +47,11 @@ class Edit(BaseModel, frozen=True):
 
         Relabelling an image that this one removes brings it back.
         """
-        relabel = {image: later.new_name(name) for image, name in self.relabel.items()}
-        return Edit(
+        relabel = self.relabel
+        if later.rename:
+            relabel = {image: later.new_name(name) for image, name in relabel.items()}
+        # Both are valid, and checking again at each of a draft's steps would take quadratic time.
+        return Edit.model_construct(
             rename=later.rename | {old: later.new_name(new) for old, new in self.rename.items()},
             relabel=relabel | later.relabel,
             remove=self.remove.difference(later.relabel) | later.remove,

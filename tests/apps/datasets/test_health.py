@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from apps.datasets.editing.selectors import draft_of
+from ocrsite.ml.editing.edits import Edit
 from tests.world import run_jobs
 
 
@@ -49,3 +50,19 @@ def test_a_fix_follows_a_class_that_the_draft_has_renamed(world, version):
     client.post(url("draft_rename", version), {"old": "4", "new": "four"})
     client.post(f"{url('draft_pick', version)}?finding=suspects", {"action": "fix", "picked": 30})
     assert draft_of(version, world.owner).relabel == {30: "four"}
+
+
+def test_a_fix_does_not_bring_back_a_removed_image(world, version):
+    run_jobs()
+    client = world.client()
+    client.post(url("draft_pick", version), {"action": "remove", "picked": 30})
+    fix = f"{url('draft_pick', version)}?finding=suspects&tab=health"
+    page = client.post(fix, {"action": "fix", "all": "on"}, follow=True)
+    assert draft_of(version, world.owner) == Edit(remove={30})
+    assert page.text.count("Among your unsaved changes") == 1
+
+
+def test_the_class_list_counts_the_images_of_the_finding(world, version):
+    run_jobs()
+    page = world.client().get(url("version_detail", version), {"finding": "suspects"})
+    assert [(row["name"], row["images"]) for row in page.context["classes"]] == [("A", "1")]
