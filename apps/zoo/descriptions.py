@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ocrsite.ml.exhibits import Layer
+from ocrsite.ml.setting_text import setting_text
 
 if TYPE_CHECKING:
     from ocrsite.ml.families import Config
@@ -40,7 +41,7 @@ def diagram(layers: Iterable[Layer]) -> list[Box]:
 
 def settings_of(config: "Config") -> list[Setting]:
     return [
-        Setting(name, _as_text(getattr(config, name)), field.description or "")
+        Setting(name, setting_text(getattr(config, name)), field.description or "")
         for name, field in type(config).model_fields.items()
     ]
 
@@ -60,13 +61,3 @@ def _box(layer: Layer) -> Box:
 
 def _length_px(count: int, full: int) -> int:
     return max(6, round(LARGEST_PX * min(math.log(count + 1, full) ** 1.5, 1)))
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, tuple):
-        return ", ".join(map(_as_text, value)) or "none"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return f"{value:.4g}"
-    return "from the data" if value is None else str(value)

@@ -15,6 +15,7 @@ def newest_versions(team: Team) -> QuerySet[DatasetVersion]:
 
 
 def versions_readable_by(model: ZooModel) -> list[DatasetVersion]:
-    """The newest versions that share a class name with the model."""
+    """The newest versions that share a class name with the model, those that share most first."""
     known = set(model.classes)
-    return [v for v in newest_versions(model.team) if not known.isdisjoint(v.classes)]
+    versions = [v for v in newest_versions(model.team) if not known.isdisjoint(v.classes)]
+    return sorted(versions, key=lambda version: -len(known.intersection(version.classes)))

@@ -16,8 +16,7 @@ def evaluation_run(attempt: Attempt) -> None:
     row = attempt.job.evaluation
     data = version_open(row.version)
     candidates = np.arange(len(data)) if row.every_image else data.indices(Split.TEST)
-    attempt.report(0, f"Reading {len(candidates):,} images")
-    result = evaluate(model_open(row.model), data, candidates)
+    result = evaluate(model_open(row.model), data, candidates, attempt.report)
     row.scores = scores_store(result.scores)
     row.images, row.right = len(result.scores.labels), int(result.scores.right.sum())
     row.seen_in_training = result.test.seen_in_training

@@ -4,6 +4,7 @@ from uuid import UUID
 
 import numpy as np
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.db.models import Case, When
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -26,7 +27,8 @@ from ocrsite.ml.images.photos import Photo
 from ocrsite.ml.readers.limits import MOST_IMAGE_FILE_BYTES
 from ocrsite.ml.sampling import balanced_sample
 
-OFFERED_IMAGES = 20
+IMAGES_A_PAGE = 42
+MOST_OFFERED_IMAGES = 100 * IMAGES_A_PAGE
 TOP_CLASSES = 5
 MOST_OFFERED_MODELS = 200
 
@@ -42,8 +44,10 @@ def model_explain(request: Request, pk: UUID) -> HttpResponse:
     if version:
         data = version_open(version)
         held_out = data.indices(Split.TEST) if version.test_images else np.arange(len(data))
-        sample = balanced_sample(data.labels[held_out], data.hashes[held_out], OFFERED_IMAGES)
-        offered = sorted(held_out[sample].tolist(), key=lambda index: data.labels[index])
+        sample = balanced_sample(data.labels[held_out], data.hashes[held_out], MOST_OFFERED_IMAGES)
+        page = Paginator(held_out[sample].tolist(), IMAGES_A_PAGE).get_page(request.GET.get("page"))
+        offered = sorted(page, key=lambda index: data.labels[index])
+        context["page"] = page
         context["offered"] = [(i, data.images[i], data.classes[data.labels[i]]) for i in offered]
         if image is None:
             index = offered[0] if query["image"] is None else query["image"]
