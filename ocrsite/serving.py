@@ -7,6 +7,7 @@ import socket
 from contextlib import AbstractContextManager, ExitStack, suppress
 from ipaddress import ip_address
 from pathlib import Path
+from typing import NoReturn
 from urllib.parse import urlsplit
 
 import psutil
@@ -21,7 +22,9 @@ from ocrsite.startup import migrate, setup_django
 from ocrsite.supervisor import supervised_workers
 
 
-def serve(host: str, port: int, public_url: str, *, with_workers: bool) -> None:
+def serve(host: str, port: int, public_url: str, *, with_workers: bool) -> NoReturn:
+    # uvicorn raises the signal that stopped it again, which must still stop the workers.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     listener = _listen(host, port)
     names = _names(listener, host)
     address = _checked(public_url) or f"http://{names[0]}:{listener.getsockname()[1]}"
@@ -29,8 +32,8 @@ def serve(host: str, port: int, public_url: str, *, with_workers: bool) -> None:
     os.environ.update(
         OCRSITE_PUBLIC_URL=public_url and address, OCRSITE_ALLOWED_HOSTS=",".join(allowed)
     )
-    setup_django()
-    with ExitStack() as stack:
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        setup_django()
         if with_workers:
             stack.enter_context(_only_one_on(settings.HOME / "serve.lock"))
         migrate()
@@ -48,10 +51,9 @@ def serve(host: str, port: int, public_url: str, *, with_workers: bool) -> None:
             ws_max_size=2**17,
             ws_per_message_deflate=False,
         )
-        # uvicorn raises the signal that stopped it again, which must still unwind this stack.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+        uvicorn.Server(config).run([listener])
+    # Python would wait for any thread that is still loading PyTorch or reading a photo.
+    os._exit(0)
 
 
 def _listen(host: str, port: int) -> socket.socket:

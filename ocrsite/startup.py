@@ -1,5 +1,6 @@
 """Bringing Django up, and making a data folder ready to serve from."""
 
+import gc
 import os
 import shutil
 import sqlite3
@@ -22,7 +23,19 @@ MIGRATION_LOCK = 0x0C2517E
 
 def setup_django() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ocrsite.settings")
-    django.setup()
+    with loading():
+        django.setup()
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """For a block of imports, whose objects the garbage collector would examine again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def keep_temporary_files_at_home() -> None:

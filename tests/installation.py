@@ -71,6 +71,10 @@ class Installation(Site):
         for web, port in zip(self.webs, self.ports, strict=True):
             web.wait_for(partial(is_healthy, port))
 
+    def wait_until_warm(self):
+        """A worker is up before its child has loaded PyTorch."""
+        wait_for(lambda: [bool(each["device"]) for each in self.inside.workers()] == [True, True])
+
     def logs(self):
         return "".join(program.log.read_text() for program in [*self.webs, *self.workers])
 
@@ -146,7 +150,7 @@ class Installation(Site):
 class TeamInstallation(Installation):
     """PostgreSQL, Redis, two web processes and a worker for each queue, all started at once.
 
-    With `s3`, no two processes share a folder. With `proxy`, `public_url` leads through Caddy.
+    With `s3`, no two processes share a folder. With `proxy`, `url` leads through Caddy.
     """
 
     def __init__(self, folder, *, s3=False, proxy=False, **environment):
@@ -159,14 +163,15 @@ class TeamInstallation(Installation):
         self.broker = self._use(stack, servers.redis(self.folder))
         if self._has_s3:
             self._use(stack, servers.seaweedfs(self.folder))
+        public_url = f"https://localhost:{proxy_port}"
         if self._has_proxy:
             stack.enter_context(servers.caddy(self.folder, proxy_port, ports))
-            self.public_url = f"https://localhost:{proxy_port}"
             self.environment |= {
-                "OCRSITE_PUBLIC_URL": self.public_url,
+                "OCRSITE_PUBLIC_URL": public_url,
                 "OCRSITE_HTTPS_ONLY": "true",
             }
         self._start_webs(stack, ports, "--no-workers")
+        self.url = public_url if self._has_proxy else self.url
         self.workers = [
             self._run(stack, queue, "worker", "--queue", queue) for queue in ("train", "quick")
         ]

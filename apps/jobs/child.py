@@ -16,7 +16,7 @@ from uuid import UUID
 
 import psutil
 
-from ocrsite.startup import keep_temporary_files_at_home, setup_django
+from ocrsite.startup import keep_temporary_files_at_home, loading, setup_django
 
 
 @dataclass(frozen=True)
@@ -26,15 +26,17 @@ class Device:
 
 
 class Child:
-    """The worker's handle on the process, which starts loading at once."""
+    """The worker's handle on the process, which loads once it is started."""
 
     def __init__(self, queue: str) -> None:
         context = multiprocessing.get_context("spawn")
-        self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=[theirs, queue], daemon=True)
-        self._process.start()
-        theirs.close()
+        self._pipe, self._theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=[self._theirs, queue], daemon=True)
         self.device: Device | None = None
+
+    def start(self) -> None:
+        self._process.start()
+        self._theirs.close()
 
     @property
     def is_alive(self) -> bool:
@@ -43,7 +45,8 @@ class Child:
     @property
     def memory_bytes(self) -> int:
         with suppress(psutil.Error):
-            return psutil.Process(self._process.pid).memory_info().rss
+            if pid := self._process.pid:
+                return psutil.Process(pid).memory_info().rss
         return 0
 
     def begin(self, job: UUID, attempt: int) -> None:
@@ -57,8 +60,9 @@ class Child:
 
     def kill(self) -> int | None:
         """Return the status that it ended with."""
-        self._process.kill()
-        self._process.join()
+        if self.is_alive:
+            self._process.kill()
+            self._process.join()
         self._pipe.close()
         return self._process.exitcode
 
@@ -68,16 +72,16 @@ def _serve(pipe: Connection, queue: str) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     setup_django()
     keep_temporary_files_at_home()
+    with loading():
+        import torch
+        from django.db import close_old_connections
+        from django.utils.module_loading import autodiscover_modules
 
-    import torch
-    from django.db import close_old_connections
-    from django.utils.module_loading import autodiscover_modules
+        from apps.jobs.handlers import job_run
+        from apps.jobs.models import Queue
+        from ocrsite.ml.families import FAMILIES
 
-    from apps.jobs.handlers import job_run
-    from apps.jobs.models import Queue
-    from ocrsite.ml.families import FAMILIES
-
-    autodiscover_modules("work")
+        autodiscover_modules("work")
     device = _device()
     families = FAMILIES.values() if queue == Queue.TRAIN else ()
     unloaded = [module for family in families for module in family.lazy_imports]
@@ -86,7 +90,8 @@ def _serve(pipe: Connection, queue: str) -> None:
             pipe.send(device)
             # What only some runs need is loaded while there is nothing else to do.
             while unloaded and not pipe.poll(1):
-                import_module(unloaded.pop())
+                with loading():
+                    import_module(unloaded.pop())
             job_run(*pipe.recv())
             close_old_connections()
             torch.cuda.empty_cache()

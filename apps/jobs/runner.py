@@ -46,9 +46,10 @@ class Runner:
         )
 
     def start(self) -> None:
-        """Join the workers, once the child is warm and has found its device."""
-        self._persist(self._register)
+        """Join the workers, and return once the child is warm and has found its device."""
+        self._persist(self._beat)
         self._heart.start()
+        self._persist(self._find_device)
         tidying = [local_files_tidy, TIDY_INTERVAL_S]
         threading.Thread(target=self._repeat, args=tidying, daemon=True).start()
 
@@ -82,7 +83,7 @@ class Runner:
                 db.close_old_connections()
             time.sleep(RETRY_INTERVAL_S)
 
-    def _register(self) -> None:
+    def _find_device(self) -> None:
         if self._warm_up() and (device := self.child.device):
             self.worker.device, self.worker.has_gpu = device.name, device.is_gpu
             self._beat()
@@ -129,6 +130,7 @@ class Runner:
     def _replace_child(self) -> int | None:
         status = self.child.kill()
         self.child = Child(self.worker.queue)
+        self.child.start()
         return status
 
     def _beat(self) -> None:

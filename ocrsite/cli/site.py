@@ -58,14 +58,15 @@ def worker(
     supervised: Annotated[bool, typer.Option(hidden=True)] = False,
 ) -> None:
     """Start one worker."""
-    from ocrsite.startup import setup_django
+    from ocrsite.startup import loading, setup_django
     from ocrsite.supervisor import stop_with_supervisor
 
     use_home(home)
     if supervised:
         stop_with_supervisor()
     setup_django()
-    from apps.jobs.worker import worker_serve
+    with loading():
+        from apps.jobs.worker import worker_serve
 
     raise typer.Exit(worker_serve(queue))
 
