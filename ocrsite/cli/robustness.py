@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from ocrsite.ml.severity import Span
 
 
-def _option(metavar: str, help: str, *names: str, **limits: Any) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help, **limits)
+def _option(metavar: str, help: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help)
 
 
 @app.command()
@@ -41,9 +41,7 @@ def robustness(
     ] = None,
     images: Annotated[int | None, _option("N", "Distort a sample of N images.")] = None,
     seed: Annotated[int, _option("S", "One seed gives the same distorted images.")] = 0,
-    level: Annotated[
-        float | None, _option("PERCENT", "The accuracy that counts as broken.", min=1, max=100)
-    ] = None,
+    level: Annotated[float | None, _option("PERCENT", "Below this, a model has broken.")] = None,
     html: Annotated[Path | None, _option("FILE", "Write the report as one HTML file.")] = None,
     csv: Annotated[Path | None, _option("FILE", "Write every point as CSV.")] = None,
     as_json: AsJson = False,
@@ -54,6 +52,8 @@ def robustness(
     from ocrsite.ml.robustness.presets import find_preset, make_plan
 
     chosen, changes = find_preset(preset), dict(map(_parse_range, ranges or []))
+    if level is not None and not 1 <= level <= 100:
+        raise InputError("--level is a percentage between 1 and 100.")
     if html and csv and html.resolve() == csv.resolve():
         raise InputError("--html and --csv name the same file.")
     sources = [model, *(versus or [])]

@@ -15,7 +15,12 @@ ACCURACY_SCALE = [[0, "rgba(213,94,0,0.95)"], [1, "rgba(213,94,0,0.03)"]]
 ACCURACY_AXIS = {"tickformat": ".0%", "range": [-0.02, 1.03], "fixedrange": True}
 CURVE_MARGIN = {"l": 44, "r": 8, "t": 8, "b": 8, "autoexpand": True}
 """The strip of examples under a curve has the same margins, so each stands under its severity."""
-PAPER_MARK = {"symbol": "diamond-open", "size": 13, "color": "#888", "line": {"width": 2}}
+PAPER_MARK = {
+    "symbol": "diamond",
+    "size": 11,
+    "color": "#fff",
+    "line": {"width": 1.5, "color": "#222"},
+}
 POINT_HOVER = "%{text}<extra>%{fullData.name}</extra>"
 
 
@@ -201,9 +206,14 @@ def _heat_map(cells: list[list[float]], targets: list[list[str]], **axes: object
     return figure([trace], **axes, margin={"t": 4})
 
 
+def _tick_text(sweep: Sweep, severity: float) -> str:
+    """A unit that is a whole word has no room on an axis."""
+    return sweep.axis.format(severity) if len(sweep.axis.unit) <= 2 else f"{severity:g}"
+
+
 def _severity_ticks(sweep: Sweep) -> dict[str, object]:
     shown = shown_severities(sweep)
-    texts = [sweep.axis.format(severity) for severity in shown]
+    texts = [_tick_text(sweep, severity) for severity in shown]
     return {"tickvals": shown, "ticktext": texts, "tickangle": 0, "zeroline": False}
 
 
@@ -213,7 +223,7 @@ def _severity_axis(sweep: Sweep) -> dict[str, object]:
     return axis(
         sweep.title,
         tickvals=[sweep.severities.index(severity) for severity in shown],
-        ticktext=[sweep.axis.format(severity) for severity in shown],
+        ticktext=[_tick_text(sweep, severity) for severity in shown],
         labelalias={place: sweep.axis.format(s) for place, s in enumerate(sweep.severities)},
         showgrid=False,
         zeroline=False,

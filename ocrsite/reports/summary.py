@@ -25,6 +25,8 @@ def summary(results: Results, level: float) -> dict[str, Any]:
         "seen_in_training": results.seen_in_training,
         "of_unknown_class": results.of_unknown_class,
         "seed": results.plan.seed,
+        "seconds": results.seconds,
+        "model_seconds": results.model_seconds,
         "level": level,
         "findings": findings(results, level),
         "models": [

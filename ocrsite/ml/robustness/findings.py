@@ -74,7 +74,7 @@ def _clean(results: Results) -> str:
 
 
 def _winners(results: Results) -> list[str]:
-    subjects = {sweep.title.lower(): sweep.name for sweep in results.plan.sweeps} or {
+    subjects = {sweep.phrase: sweep.name for sweep in results.plan.sweeps} or {
         trial.name: trial.point.key for trial in results.plan.trials
     }
     led: dict[tuple[int, ...], list[str]] = defaultdict(list)
@@ -100,14 +100,14 @@ def _breaks(results: Results, model: int, level: float) -> str:
     for sweep in results.plan.sweeps:
         if severities := breaking_points(results, sweep, model, level):
             first = min(severities, key=lambda severity: _reach(sweep, severity))
-            broken.append((_reach(sweep, first), sweep.describe(first)))
+            broken.append((_reach(sweep, first), f"{sweep.phrase} ({sweep.axis.format(first)})"))
         else:
-            held.append(sweep.title.lower())
+            held.append(sweep.phrase)
     if not broken:
         return f"{name} stays above {percent(level)} throughout."
-    soonest = in_words(text.lower() for _, text in sorted(broken)[:MOST_BREAKS_NAMED])
-    holds = f"; it holds across all of {in_words(held)}" if held else ""
-    return f"{name} first falls below {percent(level)} at {soonest}{holds}."
+    soonest = in_words(text for _, text in sorted(broken)[:MOST_BREAKS_NAMED])
+    holds = f"; it never does under {in_words(held)}" if held else ""
+    return f"{name} first falls below {percent(level)} under {soonest}{holds}."
 
 
 def percent(level: float) -> str:

@@ -84,10 +84,9 @@ class _Measurement:
     def run(self) -> Results:
         results, stimuli = self.results, self.stimuli
         right_when_clean = self._compare(CLEAN)[:, np.searchsorted(stimuli.test, stimuli.sample)]
-        # The examples under the curves are images that the most models read correctly.
-        legible = np.argsort(-right_when_clean.sum(axis=0), kind="stable")
-        for number, sweep in enumerate(results.plan.sweeps):
-            self._sweep(sweep, example=stimuli.sample[legible[number % len(legible)]])
+        readers = right_when_clean.sum(axis=0)
+        for sweep in results.plan.sweeps:
+            self._sweep(sweep, legible=np.flatnonzero(readers == readers.max()))
         for trial in results.plan.trials:
             self._compare(trial.point)
         for key, point in results.plan.points.items():
@@ -108,14 +107,17 @@ class _Measurement:
         self.results.contests[point.key] = scoring.point_contest(right)
         return right
 
-    def _sweep(self, sweep: Sweep, example: int) -> None:
+    def _sweep(self, sweep: Sweep, legible: Integers) -> None:
+        """The example under its curve is the `legible` image that suffers as the median does."""
         stimuli = self.stimuli
         distorted = [point for point in sweep.points if point != CLEAN]
         times_right = np.zeros((len(self.models), len(stimuli.sample)), np.int64)
         for point in distorted:
             times_right += self._score(point)
         self.results.contests[sweep.name] = scoring.sweep_contest(times_right, len(distorted))
-        examples = [stimuli.images(point, np.array([example])) for point in sweep.points]
+        by_harm = legible[np.argsort(times_right.sum(axis=0)[legible], kind="stable")]
+        example = stimuli.sample[by_harm[[len(by_harm) // 2]]]
+        examples = [stimuli.images(point, example) for point in sweep.points]
         self.writer.add_examples(sweep, np.concatenate(examples))
 
     def _score(self, point: Point) -> Mask:

@@ -43,6 +43,11 @@ class Sweep(BaseModel, frozen=True):
         return f"{self.title} {self.axis.format(severity)}"
 
     @property
+    def phrase(self) -> str:
+        """The title as it is written inside a sentence."""
+        return self.title.lower().replace("gaussian", "Gaussian")
+
+    @property
     def span(self) -> Span:
         return self.severities[0], self.severities[-1]
 

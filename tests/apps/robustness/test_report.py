@@ -27,7 +27,7 @@ def test_each_point_of_a_curve_is_streamed_as_it_is_measured(world):
 
 def test_the_level_is_the_readers_choice(world):
     report = finished_report(world)
-    assert "first falls below 90% at rotation" in get(world, report).text
+    assert "first falls below 90% under rotation" in get(world, report).text
     assert "stays above 1% throughout" in get(world, report, level=1).text
     assert get(world, report, level=0).status_code == 400
 

@@ -45,7 +45,7 @@ def test_findings_name_the_winner_the_breaks_and_what_is_noise():
     assert findings(results, 0.9) == [
         "On clean images, cnn (99.00%) and neo (98.80%) are within noise of each other.",
         "neo wins under rotation.",
-        "cnn first falls below 90% at rotation −19°.",
+        "cnn first falls below 90% under rotation (−19°).",
         "neo stays above 90% throughout.",
     ]
 
