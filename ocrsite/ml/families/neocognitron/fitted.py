@@ -62,6 +62,12 @@ class FittedTop(Top):
     def embed(self, views: Tensor) -> Tensor:
         return self.judge.code.forward(views)
 
+    def check(self) -> None:
+        length = len(self.judge.code.axes)
+        self.judge.cells.check(length, self.classes)
+        if self.scout is not None:
+            self.scout.cells.check(length, 3 * self.classes)
+
     def _look(
         self, stages: Stages, scene: Scene, angles_deg: Tensor | None = None
     ) -> tuple[Tensor, Tensor]:

@@ -92,6 +92,11 @@ class ReferenceCells(nn.Module):
         factor = torch.linalg.cholesky(matrix)
         self.weights = torch.cholesky_solve(sums.moments, factor).float()
 
+    def check(self, length: int, outputs: int) -> None:
+        count = len(self.references)
+        if (self.references.shape, self.weights.shape) != ((count, length), (count, outputs)):
+            raise ValueError("The reference cells do not fit the settings.")
+
     def forward(self, codes: Tensor) -> Tensor:
         return self._responses(codes, self.references) @ self.weights
 
