@@ -39,7 +39,9 @@ class Form(BaseModel, frozen=True):
 
     # The extremes, past which something is not like a training image.
     palest_paper: int = 0
+    faintest_ink: int = 128
     least_reach: float = 0.7
+    most_reach: float = 1.0
     most_offset: float = 0.05
     most_aspect: float = 1.4
     most_length: float = 4.0
@@ -100,7 +102,9 @@ def measure_form(images: Pixels) -> Form:
         paper=int(np.median(looks.paper)),
         ink=int(np.median(looks.ink)),
         palest_paper=int(looks.paper.max()),
+        faintest_ink=int(looks.ink.min()),
         least_reach=reach.min(),
+        most_reach=reach.max(),
         most_offset=np.abs(centres - centre).max(),
         most_aspect=np.quantile(looks.aspect, 0.98),
         most_length=np.quantile(looks.length, 0.99),
@@ -117,7 +121,8 @@ def has_form(image: Pixels, form: Form) -> bool:
     return bool(
         len(looks.ink)
         and looks.paper[0] <= 1.5 * form.palest_paper + 12
-        and looks.span.max() >= 0.7 * form.least_reach
+        and looks.ink[0] >= form.faintest_ink - 0.5 * (form.ink - form.faintest_ink) - 40
+        and 0.7 * form.least_reach <= looks.span.max() <= 1.12 * form.most_reach
         and np.abs(centre - form.centre).max() <= 1.5 * form.most_offset + 0.04
     )
 

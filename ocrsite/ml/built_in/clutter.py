@@ -1,6 +1,6 @@
 """Fitting the writing-or-clutter check on generated scenes."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
@@ -12,15 +12,16 @@ from numpy.typing import NDArray
 from torch import nn
 
 from ocrsite.ml.arrays import Floats, Integers, Mask
+from ocrsite.ml.dataset import Split
 from ocrsite.ml.images.clutter import Network, describe, in_context, logits
 from ocrsite.ml.images.ink import Layer, square, views
+from ocrsite.ml.sample import mnist_sample
 from ocrsite.ml.synthetic.page import Hand
 from ocrsite.ml.synthetic.pen import STYLES
-from ocrsite.ml.synthetic.scenes import Scene, photograph, random_text, random_troubles
+from ocrsite.ml.synthetic.scenes import Scene, photograph, random_text, random_troubles, shrunk
 
-SCENES = 2400
 _LEAST_SIDE_PX = 12
-_STEPS = 6000
+_STEPS = 14_000
 _BATCH = 512
 
 
@@ -32,6 +33,16 @@ class Lesson:
     is_writing: Mask
 
 
+def course(scenes: int, report: Callable[[float], None]) -> Iterator[Lesson]:
+    """The lessons of that many scenes, half of them in hands traced from the MNIST sample."""
+    sample = mnist_sample()
+    sample = sample.take(sample.indices(Split.TRAIN))
+    hand = Hand(sample.images, np.array(sample.classes)[sample.labels])
+    for seed in range(scenes):
+        report(seed / scenes)
+        yield from lessons(training_scene(seed, hand))
+
+
 def training_scene(seed: int, hand: Hand) -> Scene:
     """A character, a line, a page or a blank sheet, at any size."""
     rng = np.random.default_rng([1, seed])
@@ -39,12 +50,17 @@ def training_scene(seed: int, hand: Hand) -> Scene:
     lines, per_line = shapes[rng.choice(4, p=(0.42, 0.25, 0.23, 0.1))]
     alphabet = "".join(STYLES) + "0123456789" * 2
     troubles = random_troubles(rng)
+    if lines == per_line == 1 and rng.random() < 0.15:
+        troubles = {*troubles, "tight"} - {"small"}
     text = random_text(
         rng, lines, per_line, "0123456789ABEHKMX" if "printed" in troubles else alphabet
     )
     least_px = max(40 * max(lines, per_line), 150 if "small" in troubles or not text else 40)
     frame_px = round(least_px * (1500 / least_px) ** rng.random())
-    return photograph(text, troubles, rng, frame_px=frame_px, hand=hand if seed % 2 else None)
+    is_icon = len(text) == 1 and "small" not in troubles and rng.random() < 0.2
+    frame_px = 160 if is_icon else frame_px
+    scene = photograph(text, troubles, rng, frame_px=frame_px, hand=hand if seed % 2 else None)
+    return shrunk(scene, *[int(rng.choice([20, 28, 28, 32, 48]))] * 2) if is_icon else scene
 
 
 def lessons(scene: Scene) -> list[Lesson]:
@@ -109,7 +125,7 @@ def _fit(features: Floats, truth: Mask, shares: Floats) -> Network:
     chosen = rng.choice(len(truth), (_STEPS, _BATCH), p=shares / shares.sum(dtype=np.float64))
     mean, spread = features[chosen[:50]].mean(axis=(0, 1)), features[chosen[:50]].std(axis=(0, 1))
     spread += 0.01
-    linears = [nn.Linear(len(mean), 96), nn.Linear(96, 32), nn.Linear(32, 1)]
+    linears = [nn.Linear(len(mean), 128), nn.Linear(128, 48), nn.Linear(48, 1)]
     network = nn.Sequential(linears[0], nn.ReLU(), linears[1], nn.ReLU(), linears[2])
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, total_steps=_STEPS)

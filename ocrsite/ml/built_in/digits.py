@@ -20,15 +20,15 @@ from ocrsite.ml.model import TrainedModel
 from ocrsite.ml.progress import Monitor
 from ocrsite.ml.splits import set_aside
 from ocrsite.ml.synthetic import pen
-from ocrsite.ml.synthetic.page import Hand, pressed, write
+from ocrsite.ml.synthetic.page import Hand, clouds, pressed, write
 from ocrsite.ml.training import train
 
 DIGITS = "0123456789"
-SETTINGS = {"maps": (32, 64, 96, 96), "pools": (1, 2, 2, 1), "hidden": 128, "variation": 0.9}
+SETTINGS = {"maps": (32, 64, 96, 128), "pools": (1, 2, 2, 1), "hidden": 128, "variation": 0.9}
 EPOCHS = 8
 
 # For each MNIST image, this many of each kind are made.
-_WRITTEN, _PRINTED, _NO_DIGIT = 0.55, 0.04, 0.16
+_WRITTEN, _PRINTED, _NO_DIGIT = 0.7, 0.04, 0.16
 _VALIDATION = 0.03
 _LABELS_OF_NO_DIGIT = 3
 
@@ -64,7 +64,9 @@ def enlarged(mnist: Dataset) -> Dataset:
 
 def _invented(count: int, form: Form, rng: Generator) -> Iterator[tuple[Pixels, int]]:
     for digit in rng.integers(10, size=round(count * _WRITTEN)):
-        yield _photographed(_drawn(pen.written(DIGITS[digit], rng), rng), form, rng), digit
+        width = _widening(rng)
+        paths = [path * (width, 1) for path in pen.written(DIGITS[digit], rng)]
+        yield _photographed(_drawn(paths, rng), form, rng), digit
     for digit in rng.integers(10, size=round(count * _PRINTED)):
         yield _photographed(pen.printed(DIGITS[digit], rng.uniform(14, 50), rng), form, rng), digit
     # Under labels drawn by lot, the best answer is that every digit is as likely as the next. So
@@ -76,10 +78,15 @@ def _invented(count: int, form: Form, rng: Generator) -> Iterator[tuple[Pixels, 
 
 def _redrawn(image: Pixels, rng: Generator) -> Pixels:
     """The same hand with another pen; a blot, which has no path to trace, is only stretched."""
-    width = rng.uniform(0.7, 1.25)
+    width = _widening(rng)
     if paths := pen.traced(image):
         return _drawn(pen.distorted([path * (width, 1) for path in paths], rng, 0.7), rng)
     return cv2.resize(image, None, fx=2 * width, fy=2)
+
+
+def _widening(rng: Generator) -> float:
+    """Hands differ in width, and people squeeze or stretch their crops to make them square."""
+    return float(np.exp(rng.normal(0, 0.13 if rng.random() < 0.75 else 0.3)).clip(0.55, 1.7))
 
 
 def _no_digit(rng: Generator) -> Pixels:
@@ -100,7 +107,7 @@ def _no_digit(rng: Generator) -> Pixels:
 
 def _drawn(paths: pen.Paths, rng: Generator) -> Pixels:
     side_px = 14 * 4.5 ** rng.random()
-    stroke_px = max(side_px * 0.03 * 6 ** rng.random(), rng.uniform(1, 1.7))
+    stroke_px = max(side_px * 0.03 * 7.5 ** rng.random(), rng.uniform(1, 1.7))
     if rng.random() < 0.08:  # Gone over a second time.
         slip = 0.03 * np.ptp(np.vstack(paths), axis=0).max()
         paths = [*paths, *(path + rng.normal(0, slip, 2) for path in paths)]
@@ -110,6 +117,9 @@ def _drawn(paths: pen.Paths, rng: Generator) -> Pixels:
 def _photographed(glyph: Pixels, form: Form, rng: Generator) -> Pixels:
     """The glyph as the photo pipeline might hand it over: soft, perhaps with a stub of line."""
     glyph = cv2.GaussianBlur(np.pad(glyph, 3), (5, 5), rng.uniform(0.3, 0.8))
+    if rng.random() < 0.2:  # Paper's grain and a small photo's blocks leave the edges ragged.
+        grain = 1 + 0.18 * clouds(glyph.shape, max(glyph.shape) / rng.uniform(6, 16), rng)
+        glyph = cv2.convertScaleAbs(glyph * grain)
     if rng.random() < 0.1:
         middle = rng.choice(np.argwhere(glyph > glyph.max() / 2))[::-1]
         reach = rng.permutation([max(glyph.shape) * rng.uniform(0.04, 0.14), 0])

@@ -7,6 +7,7 @@ the marks that the first believed in. `ocrsite retrain clutter` fits both on gen
 
 from functools import cache
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -104,15 +105,14 @@ def sigmoid(values: Floats) -> Floats:
     return (1 + np.tanh(values / 2)) / 2
 
 
-def save_networks(networks: list[Network], path: Path) -> None:
+def save_networks(networks: list[Network], file: BinaryIO) -> None:
     """Each layer is stored as one matrix, with its bias as the last row."""
     arrays = {
         f"{stage}.{number}": np.vstack(layer, dtype=np.float32)
         for stage, network in zip(STAGES, networks, strict=True)
         for number, layer in enumerate(network)
     }
-    with path.open("wb") as file:
-        np.savez(file, allow_pickle=False, **arrays)
+    np.savez(file, allow_pickle=False, **arrays)
 
 
 @cache

@@ -17,6 +17,7 @@ LEAST_CHANCE = 0.12
 """A mark less likely than this to be writing is not looked at again."""
 
 _SETTLED = 0.95
+_CLEAR_LEAD = 0.25
 _FINER_BY = 1.05
 _MOST_CHARACTER_GAP = 0.6
 
@@ -56,16 +57,18 @@ class _Guess:
 def find_writing(photo: Pixels) -> Writing:
     """The ink of whichever layer of a grey or RGB photo accounts for the most writing."""
     best = None
+    scores = {False: 0.0, True: 0.0}
     for view in views(photo):
-        is_settled = best is not None and best.certainty > _SETTLED
-        polarities = (
-            [best.layer.light_ink] if best and is_settled and view.is_large else [False, True]
-        )
+        # Large views are slow, so they are spared a polarity that has fallen far behind.
+        lead = _CLEAR_LEAD * max(scores.values()) if view.is_large and _is_settled(best) else 0
+        polarities = [light for light, score in scores.items() if score >= lead]
         guesses = [_Guess.of(layer) for light in polarities for layer in view.layers(light)]
+        for guess in guesses:
+            scores[guess.layer.light_ink] = max(scores[guess.layer.light_ink], guess.score)
         finer = max(guesses, key=lambda guess: guess.score, default=None)
         if finer and (best is None or finer.score > _FINER_BY * best.score):
             best = finer
-        elif is_settled and view.is_large:
+        elif lead:
             break
     if best is None:
         return Writing([], photo.shape[:2])
@@ -89,6 +92,10 @@ def clean_character(photo: Pixels, side_px: int = 32) -> Pixels:
     if character is None:
         raise InputError("No character was found in this image.")
     return fit_character(character.image(), Form(height=side_px, width=side_px))
+
+
+def _is_settled(best: _Guess | None) -> bool:
+    return best is not None and best.certainty > _SETTLED
 
 
 def _belongs(piece: Piece, whole: Piece) -> bool:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from ocrsite.ml.arrays import Floats, Pixels
-from ocrsite.ml.synthetic import surfaces
+from ocrsite.ml.arrays import Floats, Mask, Pixels
+from ocrsite.ml.synthetic import pen, surfaces
 from ocrsite.ml.synthetic.page import Hand, Writing, clouds, write
 from ocrsite.ml.synthetic.surfaces import blurred, painted, tinted
 
@@ -22,11 +22,13 @@ ALTERNATIVES = (
     ("show-through",),
     ("specks",),
     ("framed",),
+    ("neighbours",),
     ("faint", "marker", "printed"),
     ("small", "tight"),
     ("light-on-dark", "coloured"),
     ("slanted",),
     ("touching", "broken"),
+    ("thresholded",),
 )
 """A scene has at most one trouble of each row."""
 TROUBLES = tuple(trouble for row in ALTERNATIVES for trouble in row)
@@ -65,6 +67,8 @@ def photograph(
     hand = hand or Hand()
     writing = write((text or "0").split("\n"), frame_px, hand, troubles, rng)
     writing, paper = _framed(writing, frame_px, troubles, rng)
+    if "neighbours" in troubles:
+        writing = _with_neighbours(writing, hand, rng)
     photo = _page(writing, troubles, rng, blank=not text)
     shape = writing.ink.shape
     if "table" in troubles or "cloth" in troubles:
@@ -80,7 +84,17 @@ def photograph(
         count = rng.integers(1, 4) if "folds" in troubles else rng.integers(20, 70)
         light *= surfaces.creases(shape, int(count), rng)
     photo = _exposed(photo, light, writing.stroke_px, rng)
+    if rng.random() < 0.08:  # A camera or a script may drop the colour.
+        photo = cv2.merge([cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY)] * 3)
+    if "thresholded" in troubles and text:
+        photo = _thresholded(photo, writing.owners > 0)
     return Scene(photo, text, writing.owners * bool(text), writing.side_px)
+
+
+def shrunk(scene: Scene, width: int, height: int) -> Scene:
+    """The scene at another size and perhaps another shape, as people prepare photos for MNIST."""
+    photo = cv2.resize(scene.photo, (width, height), interpolation=cv2.INTER_AREA)
+    return replace(scene, photo=photo)
 
 
 def _framed(
@@ -94,7 +108,7 @@ def _framed(
     corners = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float64)
     inked = np.argwhere(writing.owners)[:, ::-1] @ matrix[:, :2].T
     extent = np.ptp(inked, axis=0) + 1
-    frame = extent * rng.uniform(0.98, 1.04, 2) if rng.random() < 0.5 else extent
+    frame = extent * rng.uniform(0.97, 1.2, 2) if rng.random() < 0.6 else extent
     if "tight" not in troubles:
         frame = np.maximum(frame_px * rng.uniform(0.6, 1, 2), extent + 0.4 * writing.side_px)
     matrix[:, 2] = (frame - extent) * rng.uniform(0.15, 0.85, 2) - inked.min(axis=0)
@@ -115,9 +129,32 @@ def _framed(
     return replace(writing, ink=ink, owners=owners), paper
 
 
+def _with_neighbours(writing: Writing, hand: Hand, rng: Generator) -> Writing:
+    """A crop from a page takes in the edges of the characters beside it."""
+    ink = writing.ink.copy()
+    for _ in range(rng.integers(1, 4)):
+        glyph = pen.draw(hand.paths(str(rng.integers(10)), rng), writing.side_px, writing.stroke_px)
+        turns = rng.integers(4)
+        glyph, frame = np.rot90(glyph, turns), np.rot90(ink, turns)
+        rows = max(2, round(len(glyph) * rng.uniform(0.05, 0.25)))
+        left = rng.integers(max(1, frame.shape[1] - glyph.shape[1]))
+        window = frame[:rows, left : left + glyph.shape[1]]
+        if not frame[: rows + round(0.1 * writing.side_px), left : left + glyph.shape[1]].any():
+            window[:] = 0.9 * glyph[-rows:, : window.shape[1]]
+    return replace(writing, ink=ink)
+
+
+def _thresholded(photo: Pixels, inked: Mask) -> Pixels:
+    """In black and white, as a scanner's app leaves it: each shade goes by the paper around it."""
+    grey = cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    relief = grey / (blurred(grey, max(grey.shape) / 8) + 8)
+    level = (np.median(relief[inked]) + np.median(relief[~inked])) / 2
+    return cv2.merge([cv2.compare(relief, float(level), cv2.CMP_GT)] * 3)
+
+
 def _page(writing: Writing, troubles: Collection[str], rng: Generator, *, blank: bool) -> Floats:
     shape = writing.ink.shape
-    paper, pen = _colours(troubles, rng)
+    paper, dye = _colours(troubles, rng)
     grain = 0.05 * rng.random() ** 2 * clouds(shape, rng.uniform(1.5, 6), rng)
     photo = tinted(1 + grain, paper)
     strength = rng.uniform(0.3, 0.55) if "faint" in troubles else rng.uniform(0.8, 1.2)
@@ -133,16 +170,16 @@ def _page(writing: Writing, troubles: Collection[str], rng: Generator, *, blank:
             lines = np.maximum(lines, surfaces.ruling(shape[::-1], pitch_px, width_px, rng).T)
         elif rng.random() < 0.15:  # Dotted paper.
             lines *= surfaces.ruling(shape[::-1], pitch_px, 2 * width_px, rng).T
-        dye = np.array([(0.2, 0.4, 0.8), (0.25, 0.25, 0.25), pen])[rng.integers(3)]
-        photo = painted(photo, lines * min(strength, 1) * (0.1 + 0.65 * rng.random() ** 1.5), dye)
+        tint = np.array([(0.2, 0.4, 0.8), (0.25, 0.25, 0.25), dye])[rng.integers(3)]
+        photo = painted(photo, lines * min(strength, 1) * (0.1 + 0.65 * rng.random() ** 1.5), tint)
     if "show-through" in troubles:
         back = np.roll(ink[:, ::-1], rng.integers(0, shape), (0, 1))
         back = np.maximum(back, np.roll(back, rng.integers(0, shape), (0, 1)))
         back = blurred(back, 0.7 + writing.stroke_px * rng.uniform(0.1, 0.5))
-        photo = painted(photo, back * rng.uniform(0.08, 0.15 if blank else 0.35), pen)
+        photo = painted(photo, back * rng.uniform(0.08, 0.15 if blank else 0.35), dye)
     if "specks" in troubles:
-        photo = painted(photo, surfaces.specks(shape, writing.side_px, rng), pen)
-    return photo if blank else painted(photo, ink, pen)
+        photo = painted(photo, surfaces.specks(shape, writing.side_px, rng), dye)
+    return photo if blank else painted(photo, ink, dye)
 
 
 def _colours(troubles: Collection[str], rng: Generator) -> tuple[surfaces.Colour, surfaces.Colour]:
