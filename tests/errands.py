@@ -15,7 +15,7 @@ from django.test import Client
 
 from apps.common.file_names import file_fields
 from apps.common.files import file_path
-from apps.datasets.importing.services import import_start
+from apps.datasets.importing.services import import_start, sample_add
 from apps.datasets.models import DatasetVersion, TeamDataset
 from apps.datasets.versions import version_open
 from apps.experiments.models import Run
@@ -27,7 +27,15 @@ from apps.robustness.models import Report
 from apps.robustness.services import report_create
 from apps.teams.models import Role, Team, User
 from apps.zoo.models import ZooModel
+from apps.zoo.store import model_open
+from ocrsite import startup
+from ocrsite.ml.dataset import Split
+from ocrsite.ml.evaluation import evaluate
 from tests.site import PASSWORD
+
+
+def migrate():
+    startup.migrate()
 
 
 def add_team(name):
@@ -37,9 +45,7 @@ def add_team(name):
 
 
 def session(name):
-    client = Client()
-    client.force_login(User.objects.get(username=name))
-    return client.session.session_key
+    return _client(name).session.session_key
 
 
 def enqueue(name, kind, *, crashes=0, queue="train", needs_gpu=False, **arguments):
@@ -65,6 +71,10 @@ def train(name, recipe, seeds=(0,), **settings):
 def report(name, **options):
     first = {"version": _first(DatasetVersion, name), "models": [_first(ZooModel, name)]}
     return str(report_create(**_who(name), **first, **options).job_id)
+
+
+def add_sample(name):
+    sample_add(**_who(name))
 
 
 def cancel(pk):
@@ -101,6 +111,21 @@ def pages(name):
     return [row.get_absolute_url() for row in [*rows, *experiments]]
 
 
+def visit_pages(name):
+    client = _client(name)
+    return {path: client.get(path, follow=True, secure=True).status_code for path in pages(name)}
+
+
+def accuracies(name):
+    """Each run's accuracy as its stored model scores now, and as it was recorded."""
+    found = []
+    for run in Run.objects.filter(team__slug=name):
+        data = version_open(run.experiment.version)
+        scores = evaluate(model_open(run.model), data, data.indices(Split.TEST)).scores
+        found.append((scores.accuracy, run.accuracy))
+    return found
+
+
 def first_model(name):
     return str(_first(ZooModel, name).pk)
 
@@ -127,6 +152,12 @@ def damaged_files():
         for name in table._base_manager.values_list(field, flat=True)
     }
     return [name for name in filter(None, names) if not _is_whole(name)]
+
+
+def _client(name):
+    client = Client(SERVER_NAME="localhost")
+    client.force_login(User.objects.get(username=name))
+    return client
 
 
 def _who(name):

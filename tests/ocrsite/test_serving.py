@@ -11,7 +11,7 @@ import pytest
 
 from apps.jobs.attempts import MOST_CRASHES
 from tests.glyphs import folder_zip
-from tests.installation import Installation
+from tests.installation import Inside, Installation
 from tests.site import OCRSITE, Site, wait_for
 
 
@@ -39,7 +39,7 @@ def are_gone(processes):
 
 
 def refusal(site, *arguments):
-    command = [*OCRSITE, "serve", *map(str, arguments)]
+    command = [*OCRSITE, *map(str, arguments)]
     ended = subprocess.run(
         command, env=site.environment, capture_output=True, text=True, timeout=60
     )
@@ -51,17 +51,17 @@ def refusal(site, *arguments):
 def test_a_port_in_use_gives_one_line(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        assert f"Port {port} is in use" in refusal(Site(tmp_path / "home"), "--port", port)
+        assert f"Port {port} is in use" in refusal(Site(tmp_path / "home"), "serve", "--port", port)
 
 
 def test_a_data_folder_that_cannot_be_written_gives_one_line(tmp_path):
     (tmp_path / "file").touch()
-    line = refusal(Site(tmp_path / "file" / "home"), "--port", 0)
+    line = refusal(Site(tmp_path / "file" / "home"), "serve", "--port", 0)
     assert f"Cannot write to the data folder {tmp_path}/file/home" in line
 
 
 def test_a_second_server_on_one_folder_is_refused(lab):
-    assert "Another ocrsite is serving" in refusal(lab, "--port", 0)
+    assert "Another ocrsite is serving" in refusal(lab, "serve", "--port", 0)
 
 
 def test_a_socket_that_drops_and_comes_back_misses_nothing(lab, tmp_path):
@@ -93,6 +93,27 @@ def test_an_upload_past_the_limit_is_cut_off_early(lab):
     )
     assert len(sent) < 128
     assert httpx.get(f"{lab.url}/healthz", trust_env=False).is_success
+
+
+def test_a_backup_of_the_running_site_restores_into_a_new_folder_and_no_other(
+    lab, glyphs, tmp_path
+):
+    lab.inside.add_team("kept")
+    lab.wait_for_job(lab.inside.upload("kept", folder_zip(glyphs)))
+    running = lab.inside.enqueue("kept", "wait", until=str(tmp_path / "enough"))
+    lab.wait_for_job(running, "running")
+    backup, copy = tmp_path / "backup.zip", Site(tmp_path / "copy")
+    lab.ocrsite("backup", backup)
+    (tmp_path / "enough").touch()
+    assert backup.stat().st_mode & 0o777 == 0o600
+
+    lab.ocrsite("restore", backup, "--home", copy.home)
+    assert (copy.home / "secret_key").read_text() == (lab.home / "secret_key").read_text()
+    with Inside(copy.environment) as inside:
+        assert inside.outcomes("kept") == lab.inside.outcomes("kept")
+        assert inside.job(running)["created_at"] == lab.inside.job(running)["created_at"]
+        assert (inside.damaged_files(), inside.workers()) == ([], [])
+    assert "already has accounts" in refusal(lab, "restore", backup)
 
 
 def test_a_job_that_ends_with_no_outcome_is_not_left_running(lab):
