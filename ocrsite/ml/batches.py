@@ -10,8 +10,14 @@ from torch import Tensor
 from ocrsite.ml.tensors import as_float
 
 VALUES_AT_ONCE = 256 * 28 * 28
+GPU_APPETITE = 16
 WORTH_A_KERNEL = 2**21
 """Multiplications below which oneDNN takes longer to compile a kernel than it saves."""
+
+
+def at_once(values: int, inputs: Tensor) -> int:
+    """`values` suits a CPU's cache. A GPU needs more to be kept busy."""
+    return values * GPU_APPETITE if inputs.is_cuda else values
 
 
 @torch.no_grad()
@@ -19,7 +25,7 @@ def in_batches(
     function: Callable[[Tensor], Tensor], inputs: Tensor, values: int = VALUES_AT_ONCE
 ) -> Tensor:
     """`function` over uint8 or float `inputs`, which it gets as floats, about `values` at once."""
-    batch = max(1, values // math.prod(inputs.shape[1:]))
+    batch = max(1, at_once(values, inputs) // math.prod(inputs.shape[1:]))
     first = function(as_float(inputs[:batch]))
     results = first.new_empty(len(inputs), *first.shape[1:])
     results[:batch] = first

@@ -28,7 +28,7 @@ class Reporter:
         self.pace = Pace()
 
     def record(self, cost: Tensor) -> None:
-        self.costs.append(cost.detach())
+        self.costs.append(cost)
 
     def report_if_due(self, fraction: float) -> None:
         if self.pace.is_due(fraction):

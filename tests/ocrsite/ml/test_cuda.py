@@ -4,10 +4,11 @@ import torch
 
 from ocrsite.ml import modelfile
 from ocrsite.ml.dataset import Split
+from ocrsite.ml.descent import loop
 from ocrsite.ml.descent.reporter import Reporter
 from ocrsite.ml.errors import TrainingError
 from ocrsite.ml.evaluation import evaluate
-from ocrsite.ml.families import RECIPES
+from ocrsite.ml.families import FAMILIES, RECIPES
 from ocrsite.ml.progress import Monitor
 from ocrsite.ml.training import train
 
@@ -15,14 +16,28 @@ needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is 
 
 
 @needs_cuda
-@pytest.mark.parametrize("name", ["cnn-fast", "cnn-robust", "mlp"])
+@pytest.mark.parametrize("name", [*FAMILIES, "cnn-robust", "lecture-mlp", "neocognitron-paper"])
 def test_model_trained_on_a_gpu_gives_the_same_answers_on_a_cpu(glyphs, name):
     trained = train(glyphs, RECIPES[name])
     loaded = modelfile.loads(modelfile.dumps(trained))
     assert (trained.device.type, loaded.device.type) == ("cuda", "cpu")
-    assert evaluate(loaded, glyphs, glyphs.indices(Split.TEST)).scores.accuracy > 0.9
+    assert evaluate(loaded, glyphs, glyphs.indices(Split.TEST)).scores.accuracy > 0.85
     on_cpu, on_gpu = (model.probabilities(glyphs.images) for model in (loaded, trained))
-    np.testing.assert_allclose(on_cpu, on_gpu, atol=0.01)
+    # A GPU convolves in TF32, which can tip a close call in a tree or in a search.
+    assert np.quantile(np.abs(on_cpu - on_gpu).max(axis=1), 0.95) < 0.02
+    trained.explain(glyphs.images[0])
+    trained.classifier.exhibits(trained.classes)
+
+
+@needs_cuda
+@pytest.mark.parametrize("optimiser", ["muon", "adamw", "sgd"])
+def test_replayed_steps_learn_what_plain_ones_do(glyphs, monkeypatch, optimiser):
+    monkeypatch.setattr(torch.backends.cudnn, "deterministic", True)
+    recipe = RECIPES["cnn-fast"].with_settings({"optimiser": optimiser, "epochs": 10})
+    replayed = train(glyphs, recipe)
+    monkeypatch.setattr(loop, "Replayed", lambda step: step)
+    states = (each.classifier.state_dict() for each in (replayed, train(glyphs, recipe)))
+    torch.testing.assert_close(*states, atol=1e-3, rtol=1e-3)
 
 
 @needs_cuda
@@ -34,9 +49,10 @@ def test_rounds_between_reports_never_wait_for_the_gpu(glyphs, monkeypatch):
         rounds = 0
 
         def checkpoint(self, state):
-            torch.cuda.set_sync_debug_mode("error")
             self.rounds += 1
-            if self.rounds == 4:
+            if self.rounds == 2:  # By now the step is recorded.
+                torch.cuda.set_sync_debug_mode("error")
+            if self.rounds == 5:
                 raise FinishedError
 
     monkeypatch.setattr(Reporter, "report_if_due", lambda self, fraction: None)

@@ -6,6 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from ocrsite.ml.batches import at_once
 from ocrsite.ml.families.neocognitron.cells import CLayer, SLayer, TurningCLayer
 from ocrsite.ml.families.neocognitron.config import NeocognitronConfig
 from ocrsite.ml.families.neocognitron.learning import (
@@ -48,7 +49,7 @@ class Stages(nn.Module):
         *lower, last = self.children()
         assert isinstance(last, TurningCLayer)
         views = []
-        for activity in retinas.split(len(retinas) if retinas.is_cuda else self.at_once):
+        for activity in retinas.split(at_once(self.at_once, retinas)):
             for layer in lower:
                 activity = layer(activity)
             c = last.turned_back(activity, turns)
