@@ -1,4 +1,7 @@
-"""`python -m benchmarks [SUBJECT]...` measures, and lists the figures, worst first."""
+"""`python -m benchmarks [SUBJECT]...` measures, and lists the figures, worst first.
+
+The subjects that end in `_long` take many minutes, and run only when they are named.
+"""
 
 import pkgutil
 import sys
@@ -24,8 +27,9 @@ def row(subject: str, result: Result) -> list[str]:
 
 
 def main(subjects: list[str]) -> None:
+    every = [each.name for each in pkgutil.iter_modules(benchmarks.__path__)]
     results = []
-    for subject in subjects or [each.name for each in pkgutil.iter_modules(benchmarks.__path__)]:
+    for subject in subjects or [name for name in every if not name.endswith("_long")]:
         for result in getattr(import_module(f"benchmarks.{subject}"), "measure", list)():
             print_note("  ".join(row(subject, result)))
             results.append((subject, result))

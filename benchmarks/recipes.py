@@ -13,7 +13,8 @@ from benchmarks.harness import Result, real_data
 from ocrsite.ml.dataset import Dataset, Split
 from ocrsite.ml.evaluation import evaluate
 from ocrsite.ml.families import find_recipe
-from ocrsite.ml.readers import read_dataset
+from ocrsite.ml.readers import ReadOptions, read_dataset
+from ocrsite.ml.robustness.measuring import protocol_accuracies
 from ocrsite.ml.training import train
 
 
@@ -24,26 +25,46 @@ class Outcome:
     predict_s: float
 
     @property
+    def accuracy_percent(self) -> float:
+        return 100 - self.error_percent
+
+    @property
     def total_s(self) -> float:
         return self.fit_s + self.predict_s
 
 
 @cache
-def dataset(name: str) -> Dataset:
-    return read_dataset([real_data() / name]).for_training()
+def dataset(name: str, size: int | None = None) -> Dataset:
+    return read_dataset([real_data() / name], ReadOptions(size=size)).for_training()
 
 
-def ours(recipe: str, data: Dataset, seeds: Sequence[int] = range(3), **settings: Any) -> Outcome:
+def ours(
+    recipe: str,
+    data: Dataset,
+    seeds: Sequence[int] = range(3),
+    per_class: int | None = None,
+    **settings: Any,
+) -> Outcome:
     """The mean over the seeds, on the test split."""
     outcomes = []
     for seed in seeds:
-        model = train(data, find_recipe(recipe).with_settings(settings), seed=seed)
+        chosen = find_recipe(recipe).with_settings(settings)
+        model = train(data, chosen, seed=seed, per_class=per_class)
         result = evaluate(model, data, data.indices(Split.TEST))
         predict_s = len(result.scores.labels) / result.images_per_s
         outcomes.append(
             (100 * (1 - result.scores.accuracy), model.provenance.train_seconds, predict_s)
         )
     return Outcome(*map(statistics.mean, zip(*outcomes, strict=True)))
+
+
+def protocol_percents(recipe: str, per_class: int | None, seeds: int = 3) -> dict[str, float]:
+    """The mean accuracy on MNIST in each trial. A seed sets the training and the distortions."""
+    mnist, scored = dataset("mnist"), []
+    for seed in range(seeds):
+        model = train(mnist, find_recipe(recipe), seed=seed, per_class=per_class)
+        scored.append(protocol_accuracies(model, mnist, mnist.indices(Split.TEST), seed))
+    return {trial: 100 * statistics.mean(each[trial] for each in scored) for trial in scored[0]}
 
 
 def scikit_learns(estimator: Any, data: Dataset) -> Outcome:
