@@ -25,7 +25,7 @@ class Channel(sqlalchemy.Channel):
         with FileLock(settings.HOME / "broker.lock"):
             super()._new_queue(queue, **options)
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         # Celery would poll for two more seconds after SIGTERM.
         state.maybe_shutdown()
         # Nearly every poll finds nothing, and kombu's takes the write lock and ten times as long.

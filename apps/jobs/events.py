@@ -6,6 +6,7 @@ import time
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
+from uuid import UUID
 
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
@@ -21,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 @transaction.atomic
 def job_change(
-    job_if: QuerySet[Job], pk: object, data: Mapping[str, Any] | None = None, **changes: object
+    job_if: QuerySet[Job], pk: UUID | str, data: Mapping[str, Any] | None = None, **changes: object
 ) -> Job | None:
     """Change job `pk` if it is still among `job_if`; return it as it then is, or else `None`.
 

@@ -13,4 +13,4 @@ class EmbeddedChannelLayer(InMemoryChannelLayer):
     def _clean_expired(self) -> None:
         if time.monotonic() - self._cleaned_at > self.expiry:
             self._cleaned_at = time.monotonic()
-            super()._clean_expired()  # type: ignore[misc]
+            super()._clean_expired()

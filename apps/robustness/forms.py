@@ -52,10 +52,10 @@ class ReportForm(forms.Form):
     def __init__(self, team: Team, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         models = ZooModel.objects.filter(team=team).order_by("-created_at")
-        self.models = models.prefetch_related("version__dataset")
+        self.zoo = models.prefetch_related("version__dataset")
         versions = DatasetVersion.objects.filter(team=team).select_related("dataset")
         self.versions = versions.order_by("dataset__name", "-number")
-        self.fields["models"].queryset = self.models  # type: ignore[attr-defined]
+        self.fields["models"].queryset = self.zoo  # type: ignore[attr-defined]
         self.fields["version"].queryset = self.versions  # type: ignore[attr-defined]
         for name, distortion in DISTORTIONS.items():
             for end in ENDS:
@@ -65,7 +65,7 @@ class ReportForm(forms.Form):
     def model_rows(self) -> list[tuple[ZooModel, bool]]:
         """Each model and whether it is ticked, the ticked ones first."""
         ticked = set(self["models"].value() or [])
-        rows = [(model, str(model.pk) in ticked) for model in self.models]
+        rows = [(model, str(model.pk) in ticked) for model in self.zoo]
         return sorted(rows, key=lambda row: not row[1])
 
     def range_rows(self) -> Iterator[dict[str, object]]:

@@ -1,5 +1,6 @@
 """Making, listing and revoking links."""
 
+from typing import cast
 from uuid import UUID
 
 from django.contrib import messages
@@ -12,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from apps.sharing import services
 from apps.sharing.forms import LinkForm
-from apps.sharing.models import KINDS, Link
+from apps.sharing.models import KINDS, Link, Shareable
 from apps.teams.access import Request, find, find_team
 from apps.teams.addresses import public_url
 from apps.teams.models import Role
@@ -24,7 +25,7 @@ LINKS_A_PAGE = 50
 def links(request: Request, kind: str, pk: UUID) -> HttpResponse:
     if kind not in KINDS:
         raise Http404
-    thing = find(request, KINDS[kind], pk, at_least=Role.MEMBER)
+    thing = cast("Shareable", find(request, KINDS[kind], pk, at_least=Role.MEMBER))
     form = LinkForm(request.POST or None)
     if form.is_valid():
         services.link_create(thing=thing, user=request.user, **form.cleaned_data)

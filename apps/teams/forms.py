@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib.auth import forms as auth_forms
+from django.http import HttpRequest
 
 from apps.common.errors import ThrottledError
 from apps.teams.models import Role, User, fold
@@ -12,6 +13,7 @@ PASSWORD_RULES = "At least 8 characters, not a common password and not like your
 
 
 class SignInForm(auth_forms.AuthenticationForm):
+    request: HttpRequest
     error_messages = {
         **auth_forms.AuthenticationForm.error_messages,
         "invalid_login": "That username and password do not match.",

@@ -16,7 +16,7 @@ class ResetTokens(PasswordResetTokenGenerator):
     ceasing to be an owner.
     """
 
-    def _make_hash_value(self, user: User, timestamp: int) -> str:  # type: ignore[override]
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
         owners = Membership.objects.filter(team__memberships__user=user, role=Role.OWNER)
         teams_and_owners = sorted(owners.values_list("team", "user"))
         return f"{super()._make_hash_value(user, timestamp)}{teams_and_owners}"

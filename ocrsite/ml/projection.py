@@ -28,7 +28,7 @@ def feature_space(images: Pixels) -> Space:
 
 
 def pixel_space(images: Pixels) -> Space:
-    return principal_space(images.reshape(len(images), -1) / np.float32(255))
+    return principal_space(np.divide(images.reshape(len(images), -1), 255, dtype=np.float32))
 
 
 def principal_space(vectors: Floats) -> Space:

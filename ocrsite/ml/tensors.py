@@ -44,7 +44,7 @@ def mixed_precision(device: torch.device, wanted: bool = True) -> torch.autocast
 
 def to_tensor(images: Pixels, device: torch.device | None = None) -> Tensor:
     """(N, H, W) uint8 as a (N, 1, H, W) uint8 tensor; a read-only memory map is copied."""
-    return torch.from_numpy(np.require(images, requirements="CW")).unsqueeze(1).to(device)
+    return torch.from_numpy(np.require(images, requirements=["C", "W"])).unsqueeze(1).to(device)
 
 
 def to_unit(images: Tensor) -> Tensor:

@@ -1,3 +1,4 @@
+from typing import cast
 from uuid import UUID
 
 from django.contrib import messages
@@ -5,7 +6,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from apps.common.errors import ConflictError
-from apps.home.deleting.deletion import KINDS, Deletion
+from apps.home.deleting.deletion import KINDS, Deletable, Deletion
 from apps.home.deleting.services import require_may_delete, thing_delete
 from apps.teams.access import Request, find
 
@@ -20,7 +21,7 @@ LISTS = {
 def delete(request: Request, kind: str, pk: UUID) -> HttpResponse:
     if kind not in KINDS:
         raise Http404
-    thing = find(request, KINDS[kind], pk)
+    thing = cast("Deletable", find(request, KINDS[kind], pk))
     require_may_delete(thing=thing, user=request.user)
     with_models = "with_models" in request.GET
     conflict = None

@@ -35,8 +35,11 @@ def model_list(request: Request, team: str) -> HttpResponse:
     models = ZooModel.objects.filter(team=find_team(request, team))
     filters = cleaned(ModelFilterForm(request.GET))
     for word in filters["q"].split():
-        fields = ("name", "family", "version__dataset__name")
-        models = models.filter(Q(*[(f"{f}__icontains", word) for f in fields], _connector=Q.OR))
+        models = models.filter(
+            Q(name__icontains=word)
+            | Q(family__icontains=word)
+            | Q(version__dataset__name__icontains=word)
+        )
     models = (
         models.select_related("version__dataset")
         .defer("classes", "version__classes", "version__counts")

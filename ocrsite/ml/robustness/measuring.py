@@ -100,7 +100,7 @@ class _Measurement:
         can_show = self.stimuli.can_show
         sweeps = tuple(sweep for sweep in plan.sweeps if all(map(can_show, sweep.points)))
         trials = tuple(trial for trial in plan.trials if can_show(trial.point))
-        return Plan(**dict(plan) | {"sweeps": sweeps, "trials": trials})
+        return Plan.model_validate(dict(plan) | {"sweeps": sweeps, "trials": trials})
 
     def _compare(self, point: Point) -> Mask:
         right = self._score(point)

@@ -58,9 +58,9 @@ class Cnn(Classifier[CnnConfig]):
             Stage(
                 self._stage_title(number, title),
                 plan.steps,
-                partial(self._descend, network, plan, *examples),
+                partial(self._descend, network, plan, learned, held),
             )
-            for title, plan, *examples in phases
+            for title, plan, learned, held in phases
             for number, network in enumerate(self.networks, start=1)
         ]
         scores = run_stages(self, stages, monitor)[: len(self.networks)]

@@ -24,89 +24,128 @@ class NeocognitronConfig(Config, frozen=True):
     """A tuple holds one value for each stage below the top one."""
 
     orientations: int = Field(
-        12, ge=1, le=32, title="Planes in a stack (M)",
+        default=12,
+        ge=1,
+        le=32,
+        title="Planes in a stack (M)",
         description="The rotations at which each feature is detected. 1 is the classic network.",
-    )  # fmt: skip
+    )
     s_stacks: tuple[Stacks, ...] = Field(
-        (1, 4), min_length=1, max_length=5, title="S-stacks",
+        default=(1, 4),
+        min_length=1,
+        max_length=5,
+        title="S-stacks",
         description="The features of each stage below the top. This sets the number of stages.",
-    )  # fmt: skip
+    )
     c_stacks: tuple[Stacks, ...] | None = Field(
-        None, title="C-stacks",
+        default=None,
+        title="C-stacks",
         description="Where there are fewer than S-stacks, the most similar features are joined.",
-    )  # fmt: skip
+    )
     fields: tuple[FieldSide, ...] = Field(
-        (5, 3), title="Receptive fields", description="The odd side of each stage's S-fields."
+        default=(5, 3),
+        title="Receptive fields",
+        description="The odd side of each stage's S-fields.",
     )
     sides: tuple[Side, ...] = Field(
-        (13, 6), title="C-plane sides", description="Cells along each stage's C-planes."
+        default=(13, 6), title="C-plane sides", description="Cells along each stage's C-planes."
     )
     thresholds: tuple[Threshold, ...] = Field(
-        (0.1, 0.3), title="Thresholds (θ)",
+        default=(0.1, 0.3),
+        title="Thresholds (θ)",
         description="An S-cell fires when the cosine of its input and its weights is above this.",
-    )  # fmt: skip
+    )
     lateral: tuple[Share, ...] = Field(
-        (0.6, 0.6), title="Lateral inhibition",
+        default=(0.6, 0.6),
+        title="Lateral inhibition",
         description="The share of the strongest S-cell at a place that all cells there lose.",
-    )  # fmt: skip
+    )
     activation: Literal["root", "saturating", "linear"] = Field(
-        "root", title="C activation", description="√y, y / (1 + y), or y itself."
+        default="root", title="C activation", description="√y, y / (1 + y), or y itself."
     )
     templates: Literal["edges", "strokes"] = Field(
-        "edges", title="First-layer templates",
+        default="edges",
+        title="First-layer templates",
         description="Light-to-dark edges, or pieces of strokes: lines, arcs, ends and corners.",
-    )  # fmt: skip
+    )
     alpha: float = Field(
-        0.1, ge=0.01, le=10, title="Learning rate (α)", description="The size of a Hebbian step."
+        default=0.1,
+        ge=0.01,
+        le=10,
+        title="Learning rate (α)",
+        description="The size of a Hebbian step.",
     )
     epsilon: float = Field(
-        0.04, ge=1e-4, le=1, title="Stop criterion (ε)",
+        default=0.04,
+        ge=1e-4,
+        le=1,
+        title="Stop criterion (ε)",
         description="A cell has learned when a step changes its response by no more than this.",
-    )  # fmt: skip
+    )
     inhibition: Literal["centre", "field"] = Field(
-        "field", title="Inhibition learns from",
+        default="field",
+        title="Inhibition learns from",
         description="The field's centre (the paper's method 1) or the whole field (method 2).",
-    )  # fmt: skip
+    )
     top: Literal["fitted", "winner"] = Field(
-        "fitted", title="Top stage",
+        default="fitted",
+        title="Top stage",
         description="Class subspaces and a least-squares read-out, or winner-take-all S-cells "
         "that are named after the class that they win most.",
-    )  # fmt: skip
+    )
     top_cells: int | None = Field(
-        None, ge=2, le=8192, title="Top-stage cells",
+        default=None,
+        ge=2,
+        le=8192,
+        title="Top-stage cells",
         description="The fitted top stage's reference cells, or the winner-take-all one's stacks.",
-    )  # fmt: skip
+    )
     components: int | None = Field(
-        None, ge=8, le=512, title="Code length",
+        default=None,
+        ge=8,
+        le=512,
+        title="Code length",
         description="The principal components of the last C-layer that the fitted top stage reads.",
-    )  # fmt: skip
+    )
     copies: int | None = Field(
-        None, ge=0, le=100, title="Distorted copies",
+        default=None,
+        ge=0,
+        le=100,
+        title="Distorted copies",
         description="How many mildly distorted copies of each image the top stage learns from.",
-    )  # fmt: skip
+    )
     retina: int = Field(
-        26, ge=8, le=64, title="Retina side", description="Cells along the input layer."
+        default=26, ge=8, le=64, title="Retina side", description="Cells along the input layer."
     )
     attention: Literal["none", "frame", "deslant"] = Field(
-        "deslant", title="Attention",
+        default="deslant",
+        title="Attention",
         description="The retina covers the whole image, frames the ink, or also undoes its slant.",
-    )  # fmt: skip
+    )
     despeckle: bool = Field(
-        True, title="Remove speckle",
+        default=True,
+        title="Remove speckle",
         description="In a speckled image, fill in black and white pixels that do not fit in.",
-    )  # fmt: skip
+    )
     search_deg: float = Field(
-        70, ge=0, le=180, title="Orientation search (±°)",
+        default=70,
+        ge=0,
+        le=180,
+        title="Orientation search (±°)",
         description="How far from upright the top stage looks along the orientation axis.",
-    )  # fmt: skip
+    )
     upright_prior: float = Field(
-        0.45, ge=0, le=5, title="Upright prior",
+        default=0.45,
+        ge=0,
+        le=5,
+        title="Upright prior",
         description="The score that an answer loses for needing the character to be turned.",
-    )  # fmt: skip
+    )
     pairs: bool = Field(
-        True, title="Read overlaid pairs",
+        default=True,
+        title="Read overlaid pairs",
         description="The fitted top stage also learns to name two characters that overlap.",
-    )  # fmt: skip
+    )
 
     @model_validator(mode="after")
     def _stages_agree(self) -> Self:
