@@ -25,6 +25,7 @@ CSRF_TRUSTED_ORIGINS = []
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
     CSRF_TRUSTED_ORIGINS.append(PUBLIC_URL)
+API_PATH = "/api/v1/"
 
 # Applications
 
@@ -111,7 +112,7 @@ FILE_UPLOAD_TEMP_DIR = HOME / "tmp"
 FILE_UPLOAD_PERMISSIONS = 0o600
 MOST_UPLOAD_BYTES = env.int("OCRSITE_MOST_UPLOAD_MB", 4096) * 2**20
 # Each says from a request's headers whether it comes from an account, and so may be that large.
-UPLOADER_CHECKS = ["apps.common.uploads.has_session"]
+UPLOADER_CHECKS = ["apps.common.uploads.has_session", "apps.api.access.has_token"]
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
@@ -168,6 +169,7 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "apps.common.forms.Renderer"
+NINJA_PAGINATION_CLASS = "apps.api.paging.Pages"
 
 # Accounts and security
 

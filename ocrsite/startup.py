@@ -70,8 +70,8 @@ def collect_static() -> None:
         if collected.exists():
             return
         shutil.rmtree(settings.STATIC_ROOT.parent, ignore_errors=True)
-        # What the Plotly and django-htmx wheels bring besides plotly.js and htmx 2.
-        unused = ["datasets/*.gz", "*.json", "widgetbundle.js", "htm*-4*", "ext"]
+        # What the wheels bring besides plotly.js, htmx 2 and Swagger UI.
+        unused = ["datasets/*.gz", "*.json", "widgetbundle.js", "htm*-4*", "ext", "redoc*", "*.map"]
         call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=unused)
         collected.touch()
 

@@ -14,3 +14,4 @@ APPS = (
 )
 
 urlpatterns = [path("", include(f"apps.{app}.urls")) for app in APPS]
+handler404 = "apps.api.errors.not_found"

@@ -1,5 +1,6 @@
 """Every route, tried by every kind of visitor. A new route fails here until it has a row."""
 
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -12,7 +13,10 @@ from apps.jobs.models import Job
 from apps.robustness.models import Report
 from apps.sharing.models import KINDS
 from apps.sharing.services import link_create
+from apps.teams.models import Role
 from apps.zoo.models import ZooModel
+from tests.apps.api.callers import caller
+from tests.apps.api.routes import Endpoint
 from tests.routes import Who
 
 ACTORS = {
@@ -67,7 +71,9 @@ def expected(actor, who):
 
 def tried(client, route, url, world):
     with transaction.atomic():
-        response = getattr(client, route.method.lower())(url, route.data(world))
+        data = route.data(world)
+        as_json = {"content_type": "application/json"} if isinstance(data, str) else {}
+        response = getattr(client, route.method.lower())(url, data, **as_json)
         transaction.set_rollback(True)
     return outcome(response)
 
@@ -94,11 +100,18 @@ def test_route_answers_by_role_and_by_link(name, world):
     route, name = ROUTES[name], name.split()[0]
     url = reverse(name, args=route.args(world))
     route.data(world)  # Anything that it makes must outlive the rollbacks below.
-    outcomes = {actor: tried(world.client(actor), route, url, world) for actor in ACTORS}
+    client = partial(caller, world) if isinstance(route, Endpoint) else world.client
+    outcomes = {actor: tried(client(actor), route, url, world) for actor in ACTORS}
     assert outcomes == {actor: expected(rank, route.who) for actor, rank in ACTORS.items()}
 
+    if isinstance(route, Endpoint):
+        assert tried(world.client("owner"), route, url, world) == "sign in"
+        # A token made for another team stays an outsider's, even once its maker owns this one.
+        world.team.memberships.create(user=world.outsider, role=Role.OWNER)
+        assert tried(client("outsider"), route, url, world) == outcomes["outsider"]
+
     # Signed in as the owner, since that must add nothing to what a link shows.
-    visitor = world.client("owner")
+    visitor = client("owner")
 
     def through_a_link_to(thing):
         link = link_create(thing=thing, user=world.owner, days=1)

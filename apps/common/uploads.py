@@ -1,6 +1,7 @@
 """Limits on the size of a request, which Django writes to disk whole before any view sees it."""
 
 import io
+import json
 import shutil
 from typing import Any
 
@@ -32,7 +33,7 @@ class LimitUploads(BaseMiddleware):
                 upload.received += len(message.get("body", b""))
                 if not (refusal := await upload.refusal()):
                     return message
-            await _refuse(send, *refusal)
+            await _refuse(send, *refusal, as_json=upload.is_for_api)
             return {"type": "http.disconnect"}
 
         await self.inner(scope, receive_within_limits, send)
@@ -48,6 +49,7 @@ class _Upload:
         self._scope = scope
         self._declared = int(dict(scope["headers"]).get(b"content-length", 0))
         self._is_known = False
+        self.is_for_api = scope["path"].startswith(settings.API_PATH)
         self.received = 0
 
     async def refusal(self) -> tuple[int, str] | None:
@@ -59,7 +61,8 @@ class _Upload:
             return None
         self._is_known = self._is_known or await self._has_an_account()
         if not self._is_known:
-            return 413, f"Sign in to upload more than {filesizeformat(MOST_VISITOR_BYTES)}."
+            remedy = "Send a valid token" if self.is_for_api else "Sign in"
+            return 413, f"{remedy} to upload more than {filesizeformat(MOST_VISITOR_BYTES)}."
         # Django keeps the whole body while it copies the files out of it.
         needed = 2 * size - self.received + SPARE_BYTES
         has_room = needed < shutil.disk_usage(settings.FILE_UPLOAD_TEMP_DIR).free
@@ -71,7 +74,9 @@ class _Upload:
         return any(import_string(check)(request) for check in settings.UPLOADER_CHECKS)
 
 
-async def _refuse(send: Any, status: int, reason: str) -> None:
-    headers = [(b"content-type", b"text/plain; charset=utf-8"), (b"connection", b"close")]
+async def _refuse(send: Any, status: int, reason: str, *, as_json: bool) -> None:
+    kind = b"application/json" if as_json else b"text/plain; charset=utf-8"
+    body = json.dumps({"detail": reason}) if as_json else reason
+    headers = [(b"content-type", kind), (b"connection", b"close")]
     await send({"type": "http.response.start", "status": status, "headers": headers})
-    await send({"type": "http.response.body", "body": reason.encode()})
+    await send({"type": "http.response.body", "body": body.encode()})

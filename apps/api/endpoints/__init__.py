@@ -1,0 +1,1 @@
+"""One router for each subject. An endpoint finds, calls the pages' service, and answers."""
