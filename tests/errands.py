@@ -13,6 +13,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
 
+from apps.api.services import token_create
 from apps.common.file_names import file_fields
 from apps.common.files import file_path
 from apps.datasets.importing.services import import_start, sample_add
@@ -31,11 +32,17 @@ from apps.zoo.store import model_open
 from ocrsite import startup
 from ocrsite.ml.dataset import Split
 from ocrsite.ml.evaluation import evaluate
+from tests import world
+from tests.crowd import multiply
 from tests.site import PASSWORD
 
 
 def migrate():
     startup.migrate()
+
+
+def run_jobs():
+    world.run_jobs()
 
 
 def add_team(name):
@@ -46,6 +53,10 @@ def add_team(name):
 
 def session(name):
     return _client(name).session.session_key
+
+
+def token(name):
+    return token_create(**_who(name), name="errands")
 
 
 def enqueue(name, kind, *, crashes=0, queue="train", needs_gpu=False, **arguments):
@@ -75,6 +86,10 @@ def report(name, **options):
 
 def add_sample(name):
     sample_add(**_who(name))
+
+
+def copy_first_run(name, count):
+    multiply(Run.objects.filter(team__slug=name).earliest("created_at"), count)
 
 
 def cancel(pk):

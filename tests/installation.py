@@ -103,6 +103,15 @@ class Installation(Site):
         command = [*OCRSITE, *map(str, arguments)]
         return subprocess.check_output(command, env=self.environment, text=True)
 
+    def api(self, name):
+        """An HTTP client of the REST API, with a token of the user `name`."""
+        headers = {"Authorization": f"Bearer {self.inside.token(name)}"}
+        base_url = f"{self.url}/api/v1/"
+        return httpx.Client(base_url=base_url, headers=headers, trust_env=False, timeout=300)
+
+    def wait_until_idle(self, timeout_s=900):
+        wait_for(lambda: not self.inside.jobs(status__in=["queued", "running"]), timeout_s)
+
     def wait_for_job(self, pk, *statuses):
         statuses = statuses or ("done", "failed", "cancelled")
         return wait_for(lambda: (job := self.inside.job(pk))["status"] in statuses and job)
@@ -184,6 +193,9 @@ class TeamInstallation(Installation):
     def _run(self, stack, name, *arguments):
         apart = ["--home", self.folder / name] if self._has_s3 else []
         return super()._run(stack, name, *arguments, *apart)
+
+
+MODES = {"embedded": Installation, "team": TeamInstallation}
 
 
 def _settle(environment):

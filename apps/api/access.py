@@ -1,5 +1,6 @@
 """Who is calling, and finding things for them. A token reaches its own team and no other."""
 
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -44,9 +45,9 @@ def find(
     at_least: Role = Role.VIEWER,
 ) -> OwnedT:
     team = request.auth.membership.team
-    among = (rows if isinstance(rows, QuerySet) else rows.objects.all()).filter(team=team)
+    among: Any = rows if isinstance(rows, QuerySet) else rows.objects
     try:
-        return access.find(request, among, pk, at_least=at_least)
+        return access.find(request, among.filter(team=team), pk, at_least=at_least)
     except Http404:
         kind = str(among.model._meta.verbose_name).split()[-1]
         raise HttpError(404, f"The team “{team.slug}” has no {kind} {pk}.") from None

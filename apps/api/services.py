@@ -19,10 +19,11 @@ USE_PRECISION = timedelta(minutes=5)
 def token_create(*, team: Team, user: User, name: str, days: int | None = None) -> str:
     """Return the secret, of which only the hash is kept."""
     membership = require_role(user=user, team=team, at_least=Role.VIEWER)
-    if membership.tokens.valid().count() >= MOST_TOKENS:
+    if Token.objects.valid().filter(membership=membership).count() >= MOST_TOKENS:
         raise ConflictError(f"You have {MOST_TOKENS} tokens for this team. Revoke one first.")
     secret = PREFIX + secret_new()
-    membership.tokens.create(
+    Token.objects.create(
+        membership=membership,
         name=name,
         secret_hash=secret_hash(secret),
         expires_at=timezone.now() + timedelta(days=days) if days else None,

@@ -14,35 +14,53 @@ from playwright.sync_api import expect
 
 from benchmarks.faults_long import Storm
 from tests.glyphs import folder_zip, glyph, glyph_dataset, png
-from tests.installation import TeamInstallation
+from tests.installation import Inside, Installation, TeamInstallation
 from tests.journeys import steps
-from tests.releases.test_releases import RELEASES
 from tests.site import checked_page, wait_for
 
 HAS_EXTRAS = bool(shutil.which("weed") and shutil.which("caddy"))
 needs_extras = pytest.mark.skipif(not HAS_EXTRAS, reason="weed and caddy are not both installed")
 
 
+@pytest.fixture(scope="module")
+def backup(tmp_path_factory):
+    """Of an embedded installation with a dataset, a run and a report."""
+    embedded = Installation(tmp_path_factory.mktemp("embedded"))
+    with Inside(embedded.environment) as inside:
+        inside.migrate()
+        inside.add_team("lab")
+        inside.upload("lab", folder_zip(glyph_dataset(per_class=20)))
+        inside.run_jobs()
+        inside.train("lab", "logistic")
+        inside.run_jobs()
+        inside.report("lab", preset="protocol")
+        inside.run_jobs()
+    embedded.ocrsite("backup", embedded.folder / "backup.zip")
+    return embedded.folder / "backup.zip"
+
+
 @pytest.fixture(
     scope="module", params=["shared disk", pytest.param("s3 and proxy", marks=needs_extras)]
 )
-def cluster(request, tmp_path_factory):
+def cluster(request, backup, tmp_path_factory):
     """It starts with the data of an embedded installation, moved here by `ocrsite restore`."""
     is_apart = request.param == "s3 and proxy"
     drills = {"DJANGO_SETTINGS_MODULE": "tests.drills.settings"}
     folder = tmp_path_factory.mktemp("cluster")
     with TeamInstallation(folder, s3=is_apart, proxy=is_apart, **drills) as cluster:
-        cluster.ocrsite("restore", RELEASES[0])
+        cluster.ocrsite("restore", backup)
         yield cluster
 
 
 def test_an_embedded_installation_moves_to_team_mode(cluster):
     assert cluster.inside.damaged_files() == []
     assert set(cluster.inside.visit_pages("lab").values()) == {200}
+    [(now, then)] = cluster.inside.accuracies("lab")
+    assert now == pytest.approx(then)
     cluster.inside.add_team("newcomers")
     [pk] = cluster.inside.train("lab", "logistic")
     assert cluster.wait_for_job(pk)["status"] == "done"
-    assert len(cluster.inside.outcomes("lab")["run"]) == 3
+    assert len(cluster.inside.outcomes("lab")["run"]) == 2
 
 
 def test_upload_train_compare_and_classify(cluster, browser):

@@ -109,7 +109,7 @@ def batch_photos(request: Request, id: UUID) -> QuerySet[BatchPhoto]:
 
 def _read(file: UploadedFile, model: ZooModel, asked: PhotosIn) -> dict[str, Any]:
     try:
-        choices = asked.model_dump() | {"models": []}
+        choices: dict[str, Any] = asked.model_dump() | {"models": []}
         given = cleaned(PhotoForm(choices, MultiValueDict({"photo": [file]})))
         photo = services.photo_open(file, quarter_turns=given["quarter_turns"], crop=given["crop"])
         transcript = photo.read(model_open(model), single=asked.single)

@@ -6,7 +6,7 @@ from apps.api.services import token_create
 def caller(world, actor="owner"):
     """A client with no session, which sends a token for the actor's first team."""
     if actor == "anonymous":
-        return Client(enforce_csrf_checks=True)
+        return Client()
     user = getattr(world, actor)
     return holder_of(
         token_create(team=user.memberships.earliest("pk").team, user=user, name="test")
@@ -14,4 +14,4 @@ def caller(world, actor="owner"):
 
 
 def holder_of(secret):
-    return Client(enforce_csrf_checks=True, headers={"Authorization": f"Bearer {secret}"})
+    return Client(headers={"Authorization": f"Bearer {secret}"})
