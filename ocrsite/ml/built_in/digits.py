@@ -25,7 +25,7 @@ from ocrsite.ml.training import train
 
 DIGITS = "0123456789"
 SETTINGS = {"maps": (32, 64, 96, 128), "pools": (1, 2, 2, 1), "hidden": 128, "variation": 0.9}
-EPOCHS = 8
+EPOCHS = 5
 
 # For each MNIST image, this many of each kind are made.
 _WRITTEN, _PRINTED, _NO_DIGIT = 0.7, 0.04, 0.16
