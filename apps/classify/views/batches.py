@@ -41,7 +41,8 @@ def batch_start(request: Request, team: str) -> HttpResponse:
 
 
 def batch_detail(request: Request, pk: UUID) -> HttpResponse:
-    batch = find(request, Batch, pk)
+    # The job is read first, so that one that is done always has its photos.
+    batch = find(request, Batch.objects.select_related("job"), pk)
     verdict = cleaned(VerdictForm(request.GET))["verdict"]
     photos = batch.photos.filter(verdict=verdict) if verdict else batch.photos.all()
     counts = batch_counts(batch)

@@ -61,7 +61,9 @@ def import_from_catalogue(request: Request, team: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def import_detail(request: Request, pk: UUID) -> HttpResponse:
     is_post = request.method == "POST"
-    row = find(request, Import, pk, at_least=Role.MEMBER if is_post else Role.VIEWER)
+    # In one query, or a job that ends in between would seem to have read nothing.
+    rows = Import.objects.select_related("job")
+    row = find(request, rows, pk, at_least=Role.MEMBER if is_post else Role.VIEWER)
     if row.dataset:
         if is_post:
             return redirect(row.dataset)

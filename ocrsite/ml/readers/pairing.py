@@ -64,7 +64,7 @@ def _as_labels(array: Array) -> NDArray[Any] | None:
     if values.dtype.kind not in "biuf" or not values.size:
         return None
     if values.ndim == 1:
-        is_whole = bool(np.all((np.abs(values) < 2**53) & (values == np.round(values))))
+        is_whole = bool(np.all((np.abs(values) < np.float64(2**53)) & (values == np.round(values))))
         return values.astype(np.int64) if is_whole else None
     if values.ndim == 2 and values[:64, :64].max() <= 1:
         for rows in (values, values.T):
