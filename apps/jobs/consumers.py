@@ -8,11 +8,13 @@ import json
 from typing import Any
 from uuid import UUID
 
-from channels.auth import get_user
+from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
+from django.contrib import auth
 from django.contrib.sessions.backends.db import SessionStore
+from django.http import HttpRequest
 from django.http.request import split_domain_port, validate_host
 from pydantic import BaseModel, Field, ValidationError
 
@@ -34,7 +36,8 @@ class TeamConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         self.last: dict[str, int] = {}
-        self.team_id = await self._members_team() if self._is_same_origin() else None
+        if self._is_same_origin():
+            self.team_id = await database_sync_to_async(self._members_team)()
         if self.team_id is None:
             await self.close(NO_ACCESS)
             return
@@ -44,11 +47,8 @@ class TeamConsumer(AsyncWebsocketConsumer):
 
     async def dispatch(self, message: Any) -> None:
         # Channels visits a thread before each message to check the database connection, which
-        # events do not use and hundreds of sockets cannot afford.
-        if message["type"] == "job.event":
-            await self.job_event(message)
-        else:
-            await super().dispatch(message)
+        # hundreds of sockets cannot afford, and `database_sync_to_async` does where it is needed.
+        await getattr(self, get_handler_name(message))(message)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         try:
@@ -56,7 +56,6 @@ class TeamConsumer(AsyncWebsocketConsumer):
         except ValidationError:
             await self.close(BAD_MESSAGE)
             return
-        await self.access_changed()
         self.last = {str(job): last for job, last in wanted.items()}
         await self._catch_up()
 
@@ -74,27 +73,32 @@ class TeamConsumer(AsyncWebsocketConsumer):
             await self._catch_up()
 
     async def access_changed(self, message: object = None) -> None:
-        if self.team_id is not None and await self._members_team() is None:
-            self.team_id = None
-            await self.close(NO_ACCESS)
+        await self._catch_up()
 
     async def _catch_up(self) -> None:
-        for body in await self._missed():
+        if self.team_id is None:
+            return
+        if (missed := await self._missed()) is None:
+            self.team_id = None
+            await self.close(NO_ACCESS)
+            return
+        for body in missed:
             self.last[body["job"]] = body["number"]
             await self.send(json.dumps(body))
 
     @database_sync_to_async
-    def _missed(self) -> list[dict[str, Any]]:
-        return events_after(self.team_id or 0, self.last)
+    def _missed(self) -> list[dict[str, Any]] | None:
+        """`None` if access has ended. One visit does both, since each opens a connection."""
+        team_id = self._members_team()
+        return None if team_id is None else events_after(team_id, self.last)
 
-    async def _members_team(self) -> int | None:
+    def _members_team(self) -> int | None:
         """The team in the address, if the session is still that of one of its members."""
-        user = await get_user({"session": SessionStore(self.scope["session"].session_key)})
+        request = HttpRequest()
+        request.session = SessionStore(self.scope["session"].session_key)
         slug = self.scope["url_route"]["kwargs"]["team"]
-        teams = Membership.objects.filter(user=user.pk, team__slug=slug).values_list(
-            "team", flat=True
-        )
-        return await database_sync_to_async(teams.first)()
+        memberships = Membership.objects.filter(user=auth.get_user(request).pk, team__slug=slug)
+        return memberships.values_list("team", flat=True).first()
 
     def _is_same_origin(self) -> bool:
         """Browsers send cookies with a WebSocket from any site, even another port of this host."""
