@@ -159,6 +159,8 @@ def _page(writing: Writing, troubles: Collection[str], rng: Generator, *, blank:
     photo = tinted(1 + grain, paper)
     strength = rng.uniform(0.3, 0.55) if "faint" in troubles else rng.uniform(0.8, 1.2)
     ink = (writing.ink * np.float32(strength / 255)).clip(0, 1)
+    if rng.random() < 0.35:  # A pen runs dry, or a hand tires, on the way down a page.
+        ink *= 1 - rng.uniform(0.2, 0.55) * surfaces.slope(shape, rng)
     if rng.random() < 0.25:  # Pencil, chalk and a dry marker leave the paper's grain bare.
         bare = clouds(shape, 1 + writing.stroke_px * rng.uniform(0.05, 0.3), rng).clip(0)
         ink *= (1 - rng.uniform(0.1, 0.45) * bare).clip(0)
@@ -202,6 +204,9 @@ def _exposed(photo: Floats, light: Floats, stroke_px: float, rng: Generator) -> 
         return cv2.convertScaleAbs(photo.clip(0), alpha=255 * rng.uniform(1, 1.3))
     lit = cv2.multiply(photo, cv2.merge([light.astype(np.float32).clip(0.05)] * 3))
     soft = blurred(lit, rng.uniform(0.3, 0.6) + stroke_px * 0.3 * rng.random() ** 3)
+    if rng.random() < 0.3:  # A tilted camera has one end of the page out of focus.
+        hazy = blurred(soft, min(stroke_px, 3) * rng.uniform(0.3, 0.7))
+        soft = painted(soft, surfaces.slope(light.shape, rng), hazy)
     noise = rng.uniform(0.002, 0.02) * clouds(light.shape, rng.uniform(1, 2), rng)
     pixels = cv2.convertScaleAbs((soft + cv2.merge([noise] * 3)).clip(0), alpha=255)
     halo = max(0, rng.uniform(-0.7, 0.7))

@@ -27,6 +27,14 @@ def lighting(shape: Shape, rng: Generator) -> Floats:
     return 1 + rng.uniform(0.01, 0.13) * clouds(shape, max(shape) * rng.uniform(0.4, 1), rng)
 
 
+def slope(shape: Shape, rng: Generator) -> Floats:
+    """From 0 at one side or corner to 1 at the opposite one."""
+    y, x = _coordinates(shape)
+    down, across = rng.normal(size=2).tolist()
+    height = down * y + across * x
+    return (height - height.min()) / np.ptp(height)
+
+
 def shadow(shape: Shape, rng: Generator) -> Floats:
     """The shadow of a phone, a hand or a pen, with an edge from hard to soft."""
     layer = np.zeros(shape, np.float32)
