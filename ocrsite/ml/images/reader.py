@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _LEAST_SLANT_DEG = 7
 _CUT_DOUBT = 0.92
+_CREASE_DOUBT = 0.7
 
 
 @dataclass(eq=False)
@@ -55,8 +56,10 @@ class Reader:
         seen, probabilities = self.answers[piece]
         form = self.model.form
         # A model can be certain of a scribble, which is longer or flatter than what it learned.
-        excess = max(piece.length / form.most_length, piece.width / piece.height / form.most_aspect)
-        confidence *= min(1.3 / excess, 1) ** 3 * min(piece.chance / 0.8, 1)
+        longest, flattest = 1.1 * form.most_length, 1.3 * form.most_aspect
+        excess = max(piece.length / longest, piece.width / piece.height / flattest, 1)
+        confidence *= min(piece.chance / 0.8, 1) / excess**3
+        confidence *= _CREASE_DOUBT if self.writing.may_be_creases else 1
         confidence *= _CUT_DOUBT if piece.is_cut else 1
         height, width = self.writing.shape
         left, top, across, down = piece.box

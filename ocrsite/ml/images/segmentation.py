@@ -22,6 +22,7 @@ _MOST_GAP = 0.42
 _MOST_PAIRS = 1500
 _ROUNDS = 5
 _CUT_COST = 0.55
+_SPACED_CUT_COST = 1.3
 _MOST_CUT_ASPECT = 14
 _MOST_CUTTING = 60
 
@@ -41,7 +42,8 @@ def segment(pieces: list[Piece], confidence: Confidence, form: Form) -> list[Pie
         for piece, sure in zip(pieces, confidence(pieces), strict=True)
         if _may_be_several(piece, sure, height, form)
     ]
-    cuts = {piece: _cut(piece, confidence, height, form) for piece in wide[:_MOST_CUTTING]}
+    cost = _CUT_COST if _is_crowded(pieces, height) else _SPACED_CUT_COST
+    cuts = {piece: _cut(piece, confidence, height, form, cost) for piece in wide[:_MOST_CUTTING]}
     return [part for piece in pieces for part in cuts.get(piece, [piece])]
 
 
@@ -122,10 +124,16 @@ def _without_strays(pieces: list[Piece], confidence: Confidence) -> list[Piece]:
         for piece, sure in zip(likely, confidence(likely), strict=True)
         if piece.chance > 0.85 - 0.45 * sure
     ]
-    if not kept:
+    if not (kept := kept or _best_guess(pieces, confidence)):
         return []
     height = usual_height(kept)
     return [piece for piece in kept if piece.height > 0.42 * _height_near(piece, kept, height)]
+
+
+def _best_guess(pieces: list[Piece], confidence: Confidence) -> list[Piece]:
+    """The largest mark, if the model knows it and it winds as no fold or shadow does."""
+    largest = sorted(pieces, key=lambda piece: piece.side)[-1:]
+    return [each for each in largest if each.length > 1.8 and confidence([each])[0] > 0.97]
 
 
 def _height_near(piece: Piece, pieces: list[Piece], height: float) -> float:
@@ -136,6 +144,11 @@ def _height_near(piece: Piece, pieces: list[Piece], height: float) -> float:
     return usual_height(level) if len(level) >= 3 else height
 
 
+def _is_crowded(pieces: list[Piece], height: float) -> bool:
+    """Characters seldom touch where the others keep their distance, or there are no others."""
+    return len(_neighbours(pieces, height)) >= len(pieces) / 4
+
+
 def _may_be_several(piece: Piece, confidence: float, height: float, form: Form) -> bool:
     aspect = piece.width / piece.height
     is_tangle = piece.length * piece.side > 2.2 * form.most_length * max(piece.width, piece.height)
@@ -143,7 +156,9 @@ def _may_be_several(piece: Piece, confidence: float, height: float, form: Form) 
     return is_wide and aspect < _MOST_CUT_ASPECT and piece.height >= 12 and not is_tangle
 
 
-def _cut(piece: Piece, confidence: Confidence, height: float, form: Form) -> list[Piece]:
+def _cut(
+    piece: Piece, confidence: Confidence, height: float, form: Form, cost: float
+) -> list[Piece]:
     """The best way to read a piece as one or several characters, by dynamic programming."""
     along = _along_line(piece)
     stops = _stops(along, piece.height)
@@ -160,7 +175,7 @@ def _cut(piece: Piece, confidence: Confidence, height: float, form: Form) -> lis
         key=lambda each: each[0][0],
     ):
         if start in best:
-            score = best[start][0] + math.log(sure) - _width_cost(part, height, form) - _CUT_COST
+            score = best[start][0] + math.log(sure) - _width_cost(part, height, form) - cost
             if end not in best or score > best[end][0]:
                 best[end] = (score, [*best[start][1], part])
     return best[len(stops) - 1][1]

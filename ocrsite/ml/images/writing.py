@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+import cv2
 import numpy as np
 
 from ocrsite.ml.arrays import Floats, Pixels
@@ -19,7 +20,12 @@ LEAST_CHANCE = 0.12
 _SETTLED = 0.95
 _CLEAR_LEAD = 0.25
 _FINER_BY = 1.05
+_LEAST_INK_KEPT = 0.5
 _MOST_CHARACTER_GAP = 0.6
+_LEAST_HIGHLIGHT = 180
+_MOST_GAIN = 4
+_BLACK = 24
+_MOST_CREASE_CONTRAST = 70
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +34,14 @@ class Writing:
 
     pieces: list[Piece]
     shape: tuple[int, ...]
+    contrast: int = 0
+    """That of the strongest ink, from 0 to 255."""
+
+    @cached_property
+    def may_be_creases(self) -> bool:
+        """Whether it is all faint, straight lines, which folds are as much as ones."""
+        lengths = (piece.length for piece in self.pieces if piece.chance > 0.5)
+        return self.contrast < _MOST_CREASE_CONTRAST and max(lengths, default=0) < 1.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,12 +67,24 @@ class _Guess:
     def score(self) -> float:
         return float(self.weights @ self.chances**3)
 
+    @cached_property
+    def ink(self) -> float:
+        """How much its writing darkens the photo, which is about the same at any size."""
+        where, which = self.layer.marks.pixels
+        contrast = self.layer.contrast
+        return float(contrast.ravel()[where] @ self.chances[which] / contrast.size)
+
+    def improves_on(self, coarser: "_Guess") -> bool:
+        # A kernel narrower than the strokes finds only their ragged rims, which are long.
+        is_hollow = _is_settled(coarser) and self.ink < _LEAST_INK_KEPT * coarser.ink
+        return self.score > _FINER_BY * coarser.score and not is_hollow
+
 
 def find_writing(photo: Pixels) -> Writing:
     """The ink of whichever layer of a grey or RGB photo accounts for the most writing."""
     best = None
     scores = {False: 0.0, True: 0.0}
-    for view in views(photo):
+    for view in views(_exposed(photo)):
         # Large views are slow, so they are spared a polarity that has fallen far behind.
         lead = _CLEAR_LEAD * max(scores.values()) if view.is_large and _is_settled(best) else 0
         polarities = [light for light, score in scores.items() if score >= lead]
@@ -66,13 +92,16 @@ def find_writing(photo: Pixels) -> Writing:
         for guess in guesses:
             scores[guess.layer.light_ink] = max(scores[guess.layer.light_ink], guess.score)
         finer = max(guesses, key=lambda guess: guess.score, default=None)
-        if finer and (best is None or finer.score > _FINER_BY * best.score):
+        if finer and (best is None or finer.improves_on(best)):
             best = finer
         elif lead:
             break
     if best is None:
         return Writing([], photo.shape[:2])
-    return Writing(_pieces(best.layer, best.chances), best.layer.shade.shape)
+    layer = best.layer
+    where, which = layer.marks.pixels
+    strongest = layer.contrast.ravel()[where[best.chances[which] > 0.5]].max(initial=0)
+    return Writing(_pieces(layer, best.chances), layer.shade.shape, int(strongest))
 
 
 def one_character(writing: Writing) -> Piece | None:
@@ -92,6 +121,17 @@ def clean_character(photo: Pixels, side_px: int = 32) -> Pixels:
     if character is None:
         raise InputError("No character was found in this image.")
     return fit_character(character.image(), Form(height=side_px, width=side_px))
+
+
+def _exposed(photo: Pixels) -> Pixels:
+    """The photo brightened if it is underexposed, and as a negative if it is drawn on black.
+
+    Contrast is a share of the light, so beside black the faintest fringe would count as ink.
+    """
+    if (gain := min(_LEAST_HIGHLIGHT / (int(photo.max()) + 1), _MOST_GAIN)) > 1:
+        photo = cv2.convertScaleAbs(photo, alpha=gain)
+    step = max(1, len(photo) // 50)
+    return ~photo if np.quantile(photo[::step, ::step], 0.6) < _BLACK else photo
 
 
 def _is_settled(best: _Guess | None) -> bool:

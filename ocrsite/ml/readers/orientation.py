@@ -17,7 +17,7 @@ from ocrsite.ml.sample import SAMPLE_PATH
 _SIDE_PX = 16
 _MOST_JUDGED = 3000
 _MOST_PER_CLASS = 30
-# Shapes under labels that mean nothing stay below 3; ten digits in any style reach 5 or more.
+# Shapes under labels that mean nothing seldom pass 3; ten digits in any style reach 5 or more.
 _BEYOND_CHANCE = 3.5
 _CHARACTERS = string.digits + string.ascii_uppercase + string.ascii_lowercase
 # What the labels 0, 1, 2 and so on usually stand for.

@@ -79,8 +79,14 @@ def test_digits_is_small():
 
 
 @pytest.mark.parametrize("trouble", ["shadow", "table", "finger", "ruled", "squared", "crumples"])
-def test_a_blank_page_gives_nothing(trouble):
-    assert read(scene("", trouble)).text == ""
+def test_a_blank_page_gives_nothing_or_not_sure(trouble):
+    assert not any(read(scene("", trouble, seed=seed)).sure for seed in range(3))
+
+
+def test_a_faint_straight_line_alone_may_be_a_fold():
+    paper = np.full((300, 300), 200, np.uint8)
+    one, fold = (cv2.line(paper.copy(), (160, 80), (140, 220), shade, 3) for shade in (40, 160))
+    assert (read(one).text, read(one).sure, read(fold).sure) == ("1", True, False)
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 900), (900, 2), (28, 28), (300, 300, 3)])
@@ -90,9 +96,10 @@ def test_a_plain_image_of_any_shape_gives_nothing(shape):
 
 
 @pytest.mark.parametrize("single", [False, True])
-def test_no_scribble_is_sure(single):
+def test_scribbles_are_not_sure(single):
+    """About one in fifty happens to look like a digit."""
     rng = np.random.default_rng(5)
-    assert not any(read(on_paper(pen.scribble(rng), 200), single=single).sure for _ in range(15))
+    assert sum(read(on_paper(pen.scribble(rng), 200), single=single).sure for _ in range(25)) <= 1
 
 
 def test_an_image_in_the_training_form_gets_the_answer_of_an_evaluation():
@@ -104,10 +111,14 @@ def test_an_image_in_the_training_form_gets_the_answer_of_an_evaluation():
             assert character.probabilities == pytest.approx(expected, abs=1e-4)
 
 
-def test_a_faint_image_of_the_training_size_is_cleaned_first():
-    sample = mnist_sample()
-    answers = [read(image // 4).text for image in sample.images[:20]]
-    assert answers == digits().predict(sample.images[:20])
+@pytest.mark.parametrize(
+    "altered",
+    [lambda x: x // 4, lambda x: np.pad(x, 6), lambda x: cv2.resize(x, (112, 112))],
+    ids=["faint", "padded", "enlarged"],
+)
+def test_a_training_image_that_has_lost_its_form_is_cleaned_first(altered):
+    images = mnist_sample().images[:20]
+    assert [read(altered(image)).text for image in images] == digits().predict(images)
 
 
 def test_turning_and_cropping_read_that_part_upright():

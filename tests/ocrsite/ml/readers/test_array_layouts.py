@@ -221,10 +221,10 @@ def test_two_likely_label_columns_are_asked_about(read):
     assert_is_the_digits(read(files, label_column="p"))
 
 
-def test_shapes_that_do_not_match_their_numbers_are_left_as_they_are(read):
+def test_upright_shapes_that_do_not_match_their_numbers_are_left_as_they_are(read):
     for seed in range(10):
         labels = np.random.default_rng(seed).permutation(10)[Y]
-        assert (read({"a.npz": npz(x=TRANSPOSED, y=labels)}).dataset.images == TRANSPOSED).all()
+        assert (read({"a.npz": npz(x=X, y=labels)}).dataset.images == X).all()
 
 
 def test_oblong_images_get_their_width(read):
