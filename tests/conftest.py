@@ -15,6 +15,12 @@ settings.load_profile("quick")
 _account_numbers = count()
 
 
+def pytest_itemcollected(item):
+    """`-m database` picks the tests that `DATABASE_URL` makes a difference to."""
+    if {"db", "transactional_db"} & {*item.fixturenames} or item.get_closest_marker("django_db"):
+        item.add_marker("database")
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """The folder of real, public test data, which is no part of the project."""
