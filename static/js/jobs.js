@@ -40,6 +40,7 @@ class JobStatus extends HTMLElement {
     this.dataset.status = status;
     const textContent = status[0].toUpperCase() + status.slice(1);
     Object.assign(this.querySelector(".badge"), { className: `badge ${status}`, textContent });
+    if (this.dataset.src) for (const outdated of this.querySelectorAll(".badge ~ *")) outdated.remove();
     if (status === "done" && this.closest("[data-reload-when-done]")) return location.reload();
     if (!isActive(status)) this.dispatchEvent(new CustomEvent("job-ended", { bubbles: true, detail: { status } }));
     if (this.dataset.src) this.#refetch();

@@ -27,7 +27,7 @@ def curves(comparison: Comparison) -> dict[str, Any]:
     charts = []
     for measure, (title, scale) in MEASURES.items():
         traces = [_trace(entry, measure, points.get(entry.run.pk, [])) for entry in entries]
-        if comparison.unfinished or any(trace["x"] for trace in traces):
+        if comparison.unfinished or any(len(trace["x"]) > 1 for trace in traces):
             drawn = figure(traces, xaxis=xaxis, yaxis=axis(title, **scale), showlegend=False)
             charts.append({"measure": measure, "title": title, "figure": drawn})
     return {"charts": charts, "live": _live(comparison.unfinished)}
