@@ -3,14 +3,13 @@
 import resource
 import time
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from itertools import product
-from multiprocessing import get_context
 
 import numpy as np
 
 from benchmarks.harness import Result, real_data
+from benchmarks.memory import small_process
 from ocrsite.ml.arrays import Integers
 from ocrsite.ml.dataset import Dataset
 from ocrsite.ml.health.findings import Fault, tally
@@ -52,7 +51,7 @@ def accuracy() -> Iterator[Result]:
 
 
 def growth() -> Iterator[Result]:
-    with ProcessPoolExecutor(1, get_context("spawn")) as fresh_process:
+    with small_process() as fresh_process:
         (small_s, _), (large_s, peak_mb) = fresh_process.map(timed_checkup, (1, 10))
     yield Result("all checks, 700,000", large_s, "s", at_most=round(12 * small_s))
     yield Result("all checks, 700,000: peak memory", peak_mb, "MB", at_most=1500)

@@ -4,7 +4,9 @@ The page sends `{"follow": {job id: number of the last event it has}}` when it c
 jobs change, and every few seconds besides. It is sent each job's later events, in order.
 """
 
+import asyncio
 import json
+from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
@@ -14,6 +16,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.contrib import auth
 from django.contrib.sessions.backends.db import SessionStore
+from django.db import DatabaseError
 from django.http import HttpRequest
 from django.http.request import split_domain_port, validate_host
 from pydantic import BaseModel, Field, ValidationError
@@ -34,8 +37,13 @@ class TeamConsumer(AsyncWebsocketConsumer):
     scope: Any
     team_id: int | None = None
 
-    async def connect(self) -> None:
+    def __init__(self) -> None:
+        super().__init__()
         self.last: dict[str, int] = {}
+        self._turn = asyncio.Lock()
+        self._check: asyncio.Task[None] | None = None
+
+    async def connect(self) -> None:
         if self._is_same_origin():
             self.team_id = await database_sync_to_async(self._members_team)()
         if self.team_id is None:
@@ -48,7 +56,12 @@ class TeamConsumer(AsyncWebsocketConsumer):
     async def dispatch(self, message: Any) -> None:
         # Channels visits a thread before each message to check the database connection, which
         # hundreds of sockets cannot afford, and `database_sync_to_async` does where it is needed.
-        await getattr(self, get_handler_name(message))(message)
+        async with self._turn:
+            await getattr(self, get_handler_name(message))(message)
+
+    async def disconnect(self, code: int) -> None:
+        if self._check:
+            self._check.cancel()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         try:
@@ -56,8 +69,11 @@ class TeamConsumer(AsyncWebsocketConsumer):
         except ValidationError:
             await self.close(BAD_MESSAGE)
             return
-        self.last = {str(job): last for job, last in wanted.items()}
-        await self._catch_up()
+        before, self.last = self.last, {str(job): last for job, last in wanted.items()}
+        if self.last != before:
+            await self._catch_up()
+        elif self._check is None or self._check.done():
+            self._check = asyncio.create_task(self._check_aside())
 
     async def job_event(self, event: dict[str, Any]) -> None:
         job, number = event["job"], event["number"]
@@ -75,10 +91,17 @@ class TeamConsumer(AsyncWebsocketConsumer):
     async def access_changed(self, message: object = None) -> None:
         await self._catch_up()
 
+    async def _check_aside(self) -> None:
+        """A routine resync hardly ever finds anything, so events do not wait for its queries."""
+        with suppress(DatabaseError):
+            if await self._missed(dict(self.last)) != []:
+                async with self._turn:
+                    await self._catch_up()
+
     async def _catch_up(self) -> None:
         if self.team_id is None:
             return
-        if (missed := await self._missed()) is None:
+        if (missed := await self._missed(self.last)) is None:
             self.team_id = None
             await self.close(NO_ACCESS)
             return
@@ -87,10 +110,10 @@ class TeamConsumer(AsyncWebsocketConsumer):
             await self.send(json.dumps(body))
 
     @database_sync_to_async
-    def _missed(self) -> list[dict[str, Any]] | None:
+    def _missed(self, last: dict[str, int]) -> list[dict[str, Any]] | None:
         """`None` if access has ended. One visit does both, since each opens a connection."""
         team_id = self._members_team()
-        return None if team_id is None else events_after(team_id, self.last)
+        return None if team_id is None else events_after(team_id, last)
 
     def _members_team(self) -> int | None:
         """The team in the address, if the session is still that of one of its members."""

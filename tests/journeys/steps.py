@@ -1,8 +1,18 @@
 """What users do again and again, by the words that they see on the page."""
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.site import PASSWORD
+
+
+def check(page):
+    """The page fits its window, and axe-core finds no serious fault in it."""
+    page.wait_for_load_state()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    violations = Axe().run(page).response["violations"]
+    serious = [each for each in violations if each["impact"] in ("serious", "critical")]
+    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
 
 
 def go_to(page, section):
@@ -55,7 +65,7 @@ def wait_for_runs(page, runs, timeout_s=120):
 
 def click_cell(chart, true, answer):
     """Click a confusion matrix where these classes meet, and return the count drawn there."""
-    chart.scroll_into_view_if_needed()
+    chart.hover()
     expect(chart).to_have_attribute("data-drawn", "")
     figure = chart.evaluate("chart => chart.figure")
     classes = figure["layout"]["xaxis"]["classes"]

@@ -34,6 +34,7 @@ def test_upload_train_compare_and_classify(tmp_path, browser):
         assert all(page.locator(LOSS).evaluate("c => c.plot.data.map((t) => t.x.length > 2)"))
 
         page.get_by_role("link", name="Run", exact=True).click()
+        page.wait_for_url("**sort=**")
         expect(page.locator("#runs tbody th")).to_contain_text(["cnn", "logistic", "mlp hidden=24"])
         matrices = page.locator("#results plot-chart")
         expect(matrices).to_have_count(3)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from natsort import natsorted
 from numpy.typing import NDArray
 
 from ocrsite.ml.errors import InputError
@@ -56,6 +57,9 @@ class Columns:
         pixels = [place for place, number in enumerate(is_number) if number and alike[place]]
         edges = [] if _is_square(len(pixels)) else [*pixels[:2], *pixels[-1:]]
         middle = pixels[2:-1] if edges else pixels
+        if not edges and re.fullmatch(r"[A-Za-z_ ]+#", usual) and size >= len(kinds) / 2:
+            # Some tools sort columns as text: pixel1, pixel10, pixel100.
+            middle = natsorted(middle, key=titles.__getitem__)
         others = sorted(set(range(len(titles))) - set(middle))
         if header is None:
             titles = ["first", *map(str, range(2, len(titles))), "last"]

@@ -21,7 +21,7 @@ def drag(page, target, *points):
 def test_a_photo_is_turned_cropped_corrected_and_kept_and_a_drawing_and_a_batch_are_read(page):
     page.get_by_role("link", name="Classify", exact=True).click()
     text = page.locator(".answer pre")
-    photo = np.pad(scene("358"), ((0, 0), (500, 0), (0, 0)), "edge")
+    photo = np.pad(scene("358"), ((0, 0), (500, 0), (0, 0)), "median")
     page.locator("#files").set_input_files(file("sideways.jpg", np.rot90(photo)))
     page.get_by_role("button", name="Turn right").click()
     expect(text).to_have_text("358")

@@ -214,6 +214,12 @@ def test_labels_that_start_as_digits_may_go_on_as_letters(read):
     assert_is_the_digits(read({"a.csv": table(np.array(names)[Y[order]], FLAT[order])}), names)
 
 
+def test_numbered_pixel_columns_may_come_in_any_order(read):
+    order = np.argsort(PIXELS)
+    header = ["label", *sorted(PIXELS)]
+    assert_is_the_digits(read({"a.csv": table(Y, FLAT[:, order], header=header)}))
+
+
 def test_two_likely_label_columns_are_asked_about(read):
     files = {"a.csv": table(Y, NUMBERS % 3, FLAT, header=["p", "q", *PIXELS])}
     with pytest.raises(AmbiguityError, match="--label-column 'p'"):
