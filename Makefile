@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(shell command -v python$(file < .python-version) || echo python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
@@ -22,7 +22,7 @@ constraints:
 	$(BIN)/pip freeze --exclude-editable | sed -E 's/\+.*//; /^(nvidia|cuda|triton|uv==)/d' > constraints.txt
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("ocrsite needs Python 3.11 or later: make run PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.version_info < (3, 14) and sys.exit("ocrsite needs Python 3.14: make run PYTHON=/path/to/python3.14")'
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip

@@ -118,7 +118,7 @@ def speed() -> Iterator[Result]:
     peer_ms = 1000 * peer_s / len(photos)
     texts = ["".join(filter(str.isdigit, text.translate(LOOKALIKES))) for text in texts]
     wanted = [text.replace("\n", "") for text in photos.values()]
-    errors = sum(map(edit_distance, texts, wanted)) / sum(map(len, wanted))
+    errors = sum(map(edit_distance, texts, wanted, strict=False)) / sum(map(len, wanted))
     peer = f"RapidOCR: {peer_ms:.0f} ms, {errors:.1%} character errors"
     yield Result("a photo of lines", ours_ms, "ms", at_most=round(peer_ms / 2), peer=peer)
 

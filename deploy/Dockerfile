@@ -1,7 +1,7 @@
 # Build from the repository's root: docker build -f deploy/Dockerfile [--build-arg DEVICE=cuda] .
 ARG DEVICE=cpu
 
-FROM python:3.12-slim AS environment
+FROM python:3.14-slim AS environment
 ENV PIP_NO_CACHE_DIR=1 PATH=/opt/ocrsite/bin:$PATH
 RUN python -m venv /opt/ocrsite
 WORKDIR /source
@@ -18,7 +18,7 @@ FROM torch-${DEVICE} AS installed
 COPY . .
 RUN pip install -c constraints.txt ".[team,s3,onnx]"
 
-FROM python:3.12-slim
+FROM python:3.14-slim
 RUN useradd --uid 10001 --home-dir /data ocrsite && install -d -o ocrsite -g ocrsite -m 700 /data
 COPY --from=installed /opt/ocrsite /opt/ocrsite
 ENV PATH=/opt/ocrsite/bin:$PATH OCRSITE_HOME=/data

@@ -81,5 +81,5 @@ def _link(path: Path, link: Path) -> None:
         shutil.copyfile(path, link)
 
 
-def _connect(folder: Path) -> "closing[sqlite3.Connection]":
+def _connect(folder: Path) -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(folder / DATABASE, timeout=30, isolation_level=None))

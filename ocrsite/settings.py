@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
-from csp.constants import NONE, SELF, UNSAFE_INLINE
+from django.utils.csp import CSP
 
 from ocrsite import assets
 from ocrsite.home import DATABASE, FILES, data_folder, stored_secret_key
@@ -39,7 +39,6 @@ INSTALLED_APPS = [
     "django.forms",
     "django_htmx",
     "ninja",
-    "template_partials.apps.SimpleAppConfig",
     "apps.common",
     "apps.teams",
     "apps.jobs",
@@ -55,7 +54,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "apps.common.middleware.TextGZipMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -68,7 +67,6 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "ocrsite.urls"
 ASGI_APPLICATION = "ocrsite.asgi.application"
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
 USE_I18N = False
 
@@ -138,25 +136,11 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [assets.TEMPLATES],
+        "APP_DIRS": True,
         "OPTIONS": {
-            "loaders": [
-                (
-                    "template_partials.loader.Loader",
-                    [
-                        (
-                            "django.template.loaders.cached.Loader",
-                            [
-                                "django.template.loaders.filesystem.Loader",
-                                "django.template.loaders.app_directories.Loader",
-                            ],
-                        )
-                    ],
-                )
-            ],
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
-                "template_partials.templatetags.partials",
                 "apps.common.templatetags.ui",
             ],
             "context_processors": [
@@ -184,12 +168,23 @@ OPEN_SIGN_UP = env.bool("OCRSITE_SIGN_UP", False)
 PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
 
 SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
-if SENDS_MAIL:
-    vars().update(env.email("EMAIL_URL"))
+_smtp = env.email_url_config(env.str("EMAIL_URL", "") or "smtp://localhost")
+MAILERS = {
+    "default": {
+        "OPTIONS": {
+            "host": _smtp["EMAIL_HOST"],
+            "port": _smtp["EMAIL_PORT"],
+            "username": _smtp["EMAIL_HOST_USER"],
+            "password": _smtp["EMAIL_HOST_PASSWORD"],
+            "use_tls": _smtp.get("EMAIL_USE_TLS"),
+            "use_ssl": _smtp.get("EMAIL_USE_SSL"),
+            "timeout": 10,
+        }
+    }
+}
 DEFAULT_FROM_EMAIL = env.str("OCRSITE_MAIL_FROM", "") or (
     f"ocrsite@{urlsplit(PUBLIC_URL).hostname or 'localhost'}"
 )
-EMAIL_TIMEOUT = 10
 
 # Browsers share cookies between the ports of one host, and other Django sites run on localhost.
 SESSION_COOKIE_NAME = "ocrsite_session"
@@ -201,17 +196,15 @@ SECURE_REDIRECT_EXEMPT = ["^healthz$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if SECURE_SSL_REDIRECT else 0
 # These two ask for HSTS on every subdomain, which only the domain's owner can promise.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": [SELF],
-        # Plotly styles its charts inline, and exports them through data: and blob: images.
-        "style-src": [SELF, UNSAFE_INLINE],
-        "img-src": [SELF, "data:", "blob:"],
-        "base-uri": [NONE],
-        "object-src": [NONE],
-        "form-action": [SELF],
-        "frame-ancestors": [NONE],
-    }
+SECURE_CSP = {
+    "default-src": [CSP.SELF],
+    # Plotly styles its charts inline, and exports them through data: and blob: images.
+    "style-src": [CSP.SELF, CSP.UNSAFE_INLINE],
+    "img-src": [CSP.SELF, "data:", "blob:"],
+    "base-uri": [CSP.NONE],
+    "object-src": [CSP.NONE],
+    "form-action": [CSP.SELF],
+    "frame-ancestors": [CSP.NONE],
 }
 
 LOGGING = {

@@ -11,7 +11,7 @@ from ninja.security import HttpBearer
 from apps.api.models import Token
 from apps.api.services import token_use
 from apps.teams import access
-from apps.teams.models import OwnedT, Role, Team
+from apps.teams.models import Role, Team, TeamOwned
 
 
 class Request(access.Request):
@@ -37,7 +37,7 @@ def find_team(request: Request, slug: str, *, at_least: Role = Role.VIEWER) -> T
     return access.find_team(request, slug, at_least=at_least)
 
 
-def find(
+def find[OwnedT: TeamOwned](
     request: Request,
     rows: type[OwnedT] | QuerySet[OwnedT],
     pk: UUID,

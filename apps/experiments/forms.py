@@ -29,7 +29,7 @@ PAPER_PREFIXES = ("thesis-", "lecture-")
 class RecipeChoice:
     """A recipe on the form. Its own forms load when the user opens them."""
 
-    recipe: "Recipe"
+    recipe: Recipe
     data: QueryDict | None
     is_ticked: bool
 

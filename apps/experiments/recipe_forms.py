@@ -28,7 +28,7 @@ class SettingsForm(forms.Form):
     use_required_attribute = False
 
     def __init__(
-        self, recipe: "Recipe", data: QueryDict | None, start: Mapping[str, object] = {}
+        self, recipe: Recipe, data: QueryDict | None, start: Mapping[str, object] = {}
     ) -> None:
         self.recipe = recipe
         self.own = recipe.config.model_dump(mode="json")
@@ -48,7 +48,7 @@ class SettingsForm(forms.Form):
 class SweepForm(forms.Form):
     """A few of a recipe's settings, each with the values to try."""
 
-    def __init__(self, recipe: "Recipe", data: QueryDict | None) -> None:
+    def __init__(self, recipe: Recipe, data: QueryDict | None) -> None:
         super().__init__(data, prefix=f"{recipe.name}-sweep")
         self.recipe = recipe
         self.schemas = _schemas(type(recipe.config))
@@ -88,7 +88,7 @@ class SweepForm(forms.Form):
 
 
 @cache
-def _schemas(config: type["Config"]) -> dict[str, dict[str, Any]]:
+def _schemas(config: type[Config]) -> dict[str, dict[str, Any]]:
     """Each setting's JSON schema, with that of an optional one's value merged into it."""
     return {
         name: {**schema.get("anyOf", [{}])[0], **schema}

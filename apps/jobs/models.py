@@ -105,7 +105,7 @@ class Event(models.Model):
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="events")
     number = models.PositiveIntegerField()
-    body: "models.JSONField[dict[str, Any]]" = models.JSONField()
+    body: models.JSONField[dict[str, Any]] = models.JSONField()
 
     class Meta:
         constraints = [models.UniqueConstraint("job", "number", name="one_event_a_number")]

@@ -77,7 +77,7 @@ class Runner:
                 return
             except db.Error as error:
                 logger.warning("The database failed: %s", error)
-            except (EOFError, ConnectionError):
+            except EOFError, ConnectionError:
                 logger.warning("The worker's child ended (%s) as it loaded.", self._replace_child())
             finally:
                 db.close_old_connections()
@@ -117,7 +117,7 @@ class Runner:
                     if not self.child.wait(GRACE_S):
                         self._replace_child()
                     return
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             self._cause = _death(self._replace_child())
 
     def _is_superseded(self, attempt: Attempt) -> bool:

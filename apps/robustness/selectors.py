@@ -30,7 +30,7 @@ def report_open(report: Report) -> Iterator[ReportFile]:
 
 
 @contextmanager
-def evidence_open(report: Report) -> Iterator["Evidence"]:
+def evidence_open(report: Report) -> Iterator[Evidence]:
     """A finished report's numbers, and the images behind them."""
     from ocrsite.reports.point import Evidence
 

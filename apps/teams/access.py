@@ -1,7 +1,7 @@
 """How views and services find a team's things. Another team's is a 404, like a missing one."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
@@ -10,9 +10,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
 
-from apps.teams.models import Membership, OwnedT, Role, Team, TeamOwned, User
-
-ViewT = TypeVar("ViewT", bound=Callable[..., Any])
+from apps.teams.models import Membership, Role, Team, TeamOwned, User
 
 
 class Request(HttpRequest):
@@ -33,7 +31,7 @@ def find_team(request: Request, slug: str, *, at_least: Role = Role.VIEWER) -> T
     return request.membership.team
 
 
-def find(
+def find[OwnedT: TeamOwned](
     request: Request,
     rows: type[OwnedT] | QuerySet[OwnedT],
     pk: UUID,
@@ -52,7 +50,7 @@ def find(
     return row
 
 
-def shareable(view: ViewT) -> ViewT:
+def shareable[ViewT: Callable[..., Any]](view: ViewT) -> ViewT:
     """Let sharing links reach this view. It must store nothing, and look rows up with `find`."""
     view.shareable = True  # type: ignore[attr-defined]
     return view

@@ -1,5 +1,5 @@
 import unicodedata
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 from uuid import uuid4
 
 from django.contrib.auth.models import AbstractUser, AnonymousUser, UserManager
@@ -14,7 +14,7 @@ def fold(username: str) -> str:
 
 
 class Users(UserManager["User"]):
-    def get_by_natural_key(self, username: str | None) -> "User":
+    def get_by_natural_key(self, username: str | None) -> User:
         return self.get(folded_name=fold(username or ""))
 
 
@@ -29,7 +29,7 @@ class User(AbstractUser):
         super().save(*args, **kwargs)
 
     @property
-    def teams(self) -> "models.QuerySet[Team]":
+    def teams(self) -> models.QuerySet[Team]:
         return Team.objects.filter(memberships__user=self).order_by("name")
 
 
@@ -90,10 +90,7 @@ class Tally(models.Model):
         return f"{self.count} until {self.expires_at}"
 
 
-OwnedT = TypeVar("OwnedT", bound="TeamOwned")
-
-
-class TeamQuerySet(models.QuerySet[OwnedT]):
+class TeamQuerySet[OwnedT: TeamOwned](models.QuerySet[OwnedT]):
     """Permission is a filter, so that forbidden rows are never loaded."""
 
     def visible_to(self, user: User | AnonymousUser) -> Self:
@@ -101,7 +98,7 @@ class TeamQuerySet(models.QuerySet[OwnedT]):
             return self.none()
         return self.filter(team__in=user.memberships.values("team"))
 
-    def shared_with(self, shared: "TeamOwned") -> Self:
+    def shared_with(self, shared: TeamOwned) -> Self:
         """The rows that a link to `shared` shows."""
         return self.filter(**{self.model.shared_as: shared.pk})
 

@@ -39,7 +39,7 @@ def diagram(layers: Iterable[Layer]) -> list[Box]:
     return [_box(layer) for layer in layers]
 
 
-def settings_of(config: "Config") -> list[Setting]:
+def settings_of(config: Config) -> list[Setting]:
     return [
         Setting(name, setting_text(getattr(config, name)), field.description or "")
         for name, field in type(config).model_fields.items()

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ocrsite.ml.model import TrainedModel
 
 
-def model_store(trained: "TrainedModel") -> ZooModel:
+def model_store(trained: TrainedModel) -> ZooModel:
     """Write the file, and return an unsaved row that still needs its team and its name."""
     from ocrsite.ml import modelfile
 
@@ -26,11 +26,11 @@ def model_store(trained: "TrainedModel") -> ZooModel:
     )
 
 
-def model_open(model: ZooModel) -> "TrainedModel":
+def model_open(model: ZooModel) -> TrainedModel:
     """The model on the CPU. It is cached and shared between threads, so never change it."""
     return _open(model.file.name)
 
 
 @lru_cache(maxsize=8)
-def _open(name: str) -> "TrainedModel":
+def _open(name: str) -> TrainedModel:
     return load_model(file_path(name))

@@ -46,7 +46,7 @@ def classify(
         raise InputError("{file}: {error}".format_map(failed[0]) + others)
 
 
-def _row(answer: "Answer") -> dict[str, Any]:
+def _row(answer: Answer) -> dict[str, Any]:
     read = answer.transcript
     return {
         "file": answer.file,

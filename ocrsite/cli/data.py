@@ -59,7 +59,7 @@ class Data:
     ] = None
     resplit: Annotated[bool, _option("--resplit", help="Ignore the data's own split.")] = False
 
-    def read(self, *, quiet: bool = False) -> "Reading":
+    def read(self, *, quiet: bool = False) -> Reading:
         """Read the data, noting on standard error what was assumed and skipped."""
         from ocrsite.ml.readers import ReadOptions, read_dataset
 
@@ -74,7 +74,7 @@ class Data:
         return reading
 
 
-def notes(reading: "Reading") -> list[str]:
+def notes(reading: Reading) -> list[str]:
     """What was assumed, then the first few of the skipped files."""
     shown = reading.skipped[:_MOST_SKIPPED_SHOWN]
     lines = [*reading.assumptions, *(f"Skipped {item.file}: {item.reason}" for item in shown)]

@@ -37,7 +37,7 @@ def evaluate(
     (print_json if as_json else _print_summary)(_summary(result))
 
 
-def _summary(result: "Evaluation") -> dict[str, Any]:
+def _summary(result: Evaluation) -> dict[str, Any]:
     from ocrsite.ml.comparison import class_scores, most_confused
     from ocrsite.ml.statistics import wilson_interval
 

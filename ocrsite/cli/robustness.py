@@ -82,7 +82,7 @@ def robustness(
         _print(results, broken_below)
 
 
-def _parse_range(text: str) -> "tuple[str, Span]":
+def _parse_range(text: str) -> tuple[str, Span]:
     name, _, span = text.partition("=")
     try:
         low, high = map(float, span.split(":"))
@@ -92,8 +92,8 @@ def _parse_range(text: str) -> "tuple[str, Span]":
 
 
 def _measure(
-    models: "list[tuple[str, TrainedModel]]", dataset: "Dataset", plan: "Plan", file: "IO[bytes]"
-) -> "Results":
+    models: list[tuple[str, TrainedModel]], dataset: Dataset, plan: Plan, file: IO[bytes]
+) -> Results:
     from ocrsite.ml.dataset import Split
     from ocrsite.ml.robustness.measuring import measure
     from ocrsite.ml.tensors import best_device
@@ -112,7 +112,7 @@ def _measure(
     return results
 
 
-def _html(file: "IO[bytes]", dataset: "Dataset", data: Data, level: float) -> bytes:
+def _html(file: IO[bytes], dataset: Dataset, data: Data, level: float) -> bytes:
     from ocrsite.ml.robustness.findings import in_words
     from ocrsite.ml.robustness.reportfile import ReportFile
     from ocrsite.reports.html_file import report_html
@@ -123,14 +123,14 @@ def _html(file: "IO[bytes]", dataset: "Dataset", data: Data, level: float) -> by
     return report_html(evidence, title, in_words(p.resolve().name for p in data.paths), level)
 
 
-def _csv(results: "Results") -> bytes:
+def _csv(results: Results) -> bytes:
     from apps.common.downloads import csv_bytes
     from ocrsite.reports.table import HEADER, table_rows
 
     return csv_bytes(HEADER, table_rows(results))
 
 
-def _as_json(results: "Results", level: float) -> dict[str, object]:
+def _as_json(results: Results, level: float) -> dict[str, object]:
     """The first model's accuracies stand at the top; a trial that cannot be run is null."""
     from ocrsite.ml.distortions.protocol import TRIALS
     from ocrsite.reports.summary import summary
@@ -143,7 +143,7 @@ def _as_json(results: "Results", level: float) -> dict[str, object]:
     }
 
 
-def _print(results: "Results", level: float) -> None:
+def _print(results: Results, level: float) -> None:
     from ocrsite.ml.robustness.findings import break_words, findings, percent
 
     names = [entrant.name for entrant in results.entrants]

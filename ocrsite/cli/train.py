@@ -71,7 +71,7 @@ def _assignment(text: str) -> tuple[str, str]:
     return key.strip().lower().replace("-", "_"), value
 
 
-def _test_scores(model: "TrainedModel", dataset: "Dataset") -> "Scores | None":
+def _test_scores(model: TrainedModel, dataset: Dataset) -> Scores | None:
     from ocrsite.ml.dataset import Split
     from ocrsite.ml.evaluation import evaluate
 
@@ -83,9 +83,7 @@ def _test_scores(model: "TrainedModel", dataset: "Dataset") -> "Scores | None":
     return evaluation.scores
 
 
-def _print_result(
-    model: "TrainedModel", scores: "Scores | None", out: Path, *, as_json: bool
-) -> None:
+def _print_result(model: TrainedModel, scores: Scores | None, out: Path, *, as_json: bool) -> None:
     provenance = model.provenance
     if as_json:
         print_json(

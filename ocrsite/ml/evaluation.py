@@ -60,7 +60,7 @@ class Evaluation:
 
 
 def evaluate(
-    model: "TrainedModel",
+    model: TrainedModel,
     dataset: Dataset,
     candidates: Integers,
     report: Callable[[float], None] = lambda fraction: None,
@@ -80,7 +80,7 @@ def evaluate(
     )
 
 
-def fair_test(models: Sequence["TrainedModel"], dataset: Dataset, candidates: Integers) -> FairTest:
+def fair_test(models: Sequence[TrainedModel], dataset: Dataset, candidates: Integers) -> FairTest:
     """Leave out the images that any model was trained on, or whose class any does not know."""
     part = dataset.take(candidates)
     if not len(part):
@@ -108,7 +108,7 @@ def confusion_matrix(labels: Integers, answers: Integers, classes: int) -> Integ
     return np.bincount(labels * classes + answers, minlength=classes**2).reshape(classes, classes)
 
 
-def _seen_by(model: "TrainedModel", dataset: Dataset) -> Mask:
+def _seen_by(model: TrainedModel, dataset: Dataset) -> Mask:
     """The images that the model learned from, as they are or imported at the model's own size."""
     # Imported here so that pages that only read scores do not load the readers and OpenCV.
     from ocrsite.ml.readers.fitting import resized

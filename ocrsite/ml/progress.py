@@ -34,10 +34,10 @@ class Monitor:
     def report(self, progress: Progress) -> None:
         """Called at once when a fit starts, then up to a few times a second."""
 
-    def checkpoint(self, state: Callable[[], "Tensors"]) -> None:
+    def checkpoint(self, state: Callable[[], Tensors]) -> None:
         """Called wherever a fit could resume; the monitor calls `state` if it wants to keep it."""
 
-    def resume(self) -> "Tensors | None":
+    def resume(self) -> Tensors | None:
         """The last state kept from an interrupted attempt at this same fit."""
         return None
 

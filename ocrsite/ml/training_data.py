@@ -28,14 +28,14 @@ class Examples:
     def __len__(self) -> int:
         return len(self.labels)
 
-    def __getitem__(self, which: Tensor | slice) -> "Examples":
+    def __getitem__(self, which: Tensor | slice) -> Examples:
         if isinstance(which, slice):
             return Examples(self.images[which], self.labels[which])
         indices = which.nonzero()[:, 0] if which.dtype == torch.bool else which
         # Plain indexing copies value by value; this copies whole images, many times as fast.
         return Examples(self.images.index_select(0, indices), self.labels[indices])
 
-    def sample(self, most: int) -> "Examples":
+    def sample(self, most: int) -> Examples:
         """The same few every time, from all over. A fixed stride could meet only one class."""
         order = torch.randperm(len(self), generator=torch.Generator().manual_seed(0))
         return self[order[:most].to(self.labels.device)]

@@ -39,7 +39,7 @@ class Target:
                 int(part) if part else None for part in numbers + [""] * (4 - len(numbers))
             )
             point = results.plan.points[key]
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             raise InputError("This report has no such point.") from None
         classes = (None, *range(len(results.classes)))
         if model is None or model not in results.models or not {truth, answer} <= {*classes}:

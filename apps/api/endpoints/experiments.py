@@ -129,7 +129,7 @@ def _plans(asked: ExperimentIn, start_from: ZooModel | None) -> list[RunPlan]:
     return plans
 
 
-def _swept(recipe: "Recipe", name: str, over: list[Any] | Range) -> list[object] | Span:
+def _swept(recipe: Recipe, name: str, over: list[Any] | Range) -> list[object] | Span:
     """In the setting's own type, which decides whether a range holds whole numbers only."""
     given = over if isinstance(over, list) else [over.low, over.high]
     values = [getattr(recipe.with_settings({name: each}).config, name) for each in given]

@@ -21,11 +21,11 @@ class RecipeOut(Schema):
     settings: dict[str, Any] = Field(description="Null is worked out from the data.")
 
     @staticmethod
-    def resolve_family(recipe: "Recipe") -> str:
+    def resolve_family(recipe: Recipe) -> str:
         return recipe.family.family
 
     @staticmethod
-    def resolve_settings(recipe: "Recipe") -> dict[str, Any]:
+    def resolve_settings(recipe: Recipe) -> dict[str, Any]:
         return recipe.config.model_dump(mode="json")
 
 
@@ -33,19 +33,19 @@ class RecipeDetail(RecipeOut):
     settings_schema: dict[str, Any] = Field(description="JSON Schema: meanings, types and bounds.")
 
     @staticmethod
-    def resolve_settings_schema(recipe: "Recipe") -> dict[str, Any]:
+    def resolve_settings_schema(recipe: Recipe) -> dict[str, Any]:
         return recipe.config.model_json_schema()
 
 
 @router.get("/recipes", response=list[RecipeOut], summary="List the recipes")
-def recipe_list(request: Request) -> list["Recipe"]:
+def recipe_list(request: Request) -> list[Recipe]:
     from ocrsite.ml.families import RECIPES
 
     return list(RECIPES.values())
 
 
 @router.get("/recipes/{name}", response=RecipeDetail, summary="Describe a recipe's settings")
-def recipe_detail(request: Request, name: str) -> "Recipe":
+def recipe_detail(request: Request, name: str) -> Recipe:
     from ocrsite.ml.families import find_recipe
 
     try:

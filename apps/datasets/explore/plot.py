@@ -36,7 +36,7 @@ class AxesForm(forms.Form):
 def render_plot(
     request: Request,
     version: DatasetVersion,
-    place: Callable[[Pixels], "Space"],
+    place: Callable[[Pixels], Space],
     context: Mapping[str, Any],
 ) -> HttpResponse:
     """The plot's page, with the images put in their places by `place`."""

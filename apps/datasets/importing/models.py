@@ -16,13 +16,13 @@ class Import(TeamOwned):
     catalogue_key = models.CharField(max_length=40, blank=True)
     source = models.FileField(blank=True, help_text="All the files, as one archive.")
     is_scrubbed = models.BooleanField(default=False, help_text="No photo tells its place.")
-    options: "models.JSONField[dict[str, Any]]" = models.JSONField(default=dict)
+    options: models.JSONField[dict[str, Any]] = models.JSONField(default=dict)
     wants_preview = models.BooleanField(default=True)
     job = models.OneToOneField(Job, models.CASCADE, related_name="dataset_import")
     scrub_job = models.OneToOneField(
         Job, models.SET_NULL, null=True, related_name="scrubbed_import"
     )
-    outcome: "models.JSONField[dict[str, Any]]" = models.JSONField(
+    outcome: models.JSONField[dict[str, Any]] = models.JSONField(
         default=dict, help_text="The last reading's classes and notes, or its `question`."
     )
     pixels = models.FileField(blank=True, help_text="The last reading, stored as a version is.")

@@ -5,7 +5,6 @@ import statistics
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 from uuid import UUID
 
 from apps.experiments.answers import answers_open
@@ -27,8 +26,6 @@ SORTS = {
     "size_bytes": "Size",
     "images_per_s": "Images a second",
 }
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +62,7 @@ class Spread:
     deviation: float | None
 
     @classmethod
-    def of(cls, values: Iterable[float | None]) -> "Spread | None":
+    def of(cls, values: Iterable[float | None]) -> Spread | None:
         if not (known := [value for value in values if value is not None]):
             return None
         return cls(statistics.fmean(known), statistics.stdev(known) if len(known) > 1 else None)
@@ -171,7 +168,7 @@ class Comparison:
         return next((each for each in self.opened if each.run.pk == pk), None)
 
 
-def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
+def grouped[T](items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
     groups: dict[Hashable, list[T]] = {}
     for item in items:
         groups.setdefault(key(item), []).append(item)

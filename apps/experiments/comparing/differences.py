@@ -47,7 +47,7 @@ class Verdict:
             return f"{better.run} is ahead of {worse.run}, but by no more than chance could give"
         return f"{better.run} and {worse.run} make the same number of mistakes"
 
-    def turned(self) -> "Verdict":
+    def turned(self) -> Verdict:
         test = PairedTest(self.test.only_second, self.test.only_first, self.test.p_value)
         return Verdict(self.second, self.first, test, self.p_value)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 import torch
 from torch import Generator, Tensor
@@ -11,8 +10,6 @@ from ocrsite.ml.severity import Axis
 
 Severity = Tensor | float
 """One value for the whole batch, which is the faster, or a tensor (N,) with one for each image."""
-
-FunctionT = TypeVar("FunctionT", bound=Callable[..., Tensor])
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,7 @@ class Distortion:
 DISTORTIONS: dict[str, Distortion] = {}
 
 
-def register(
+def register[FunctionT: Callable[..., Tensor]](
     name: str, title: str, summary: str, axis: Axis, *, takes_others: bool = False
 ) -> Callable[[FunctionT], FunctionT]:
     """Offer the decorated function in reports, on sliders and on the command line."""

@@ -42,7 +42,7 @@ class Edit(BaseModel, frozen=True):
     def new_name(self, name: str) -> str:
         return self.rename.get(name, name)
 
-    def then(self, later: "Edit") -> "Edit":
+    def then(self, later: Edit) -> Edit:
         """Both edits as one. `later` uses the same positions, but the names that this one gives.
 
         Relabelling an image that this one removes brings it back.

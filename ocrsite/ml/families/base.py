@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar, Generic, Self, TypeVar, get_args, get_origin
+from typing import Any, ClassVar, Self, get_args, get_origin
 
 import torch
 from pydantic import BaseModel
@@ -43,23 +43,19 @@ class Config(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
             update={name: value for name, value in derived.items() if getattr(self, name) is None}
         )
 
-    def starting_from(self, source: "Config") -> Self:
+    def starting_from(self, source: Config) -> Self:
         """These settings with the architecture of the model that training is to start from."""
         raise InputError("Only a cnn can start from another model.")
 
 
-ConfigT = TypeVar("ConfigT", bound=Config)
-T = TypeVar("T")
-
-
-def settled(setting: T | None) -> T:
+def settled[T](setting: T | None) -> T:
     """A setting of a resolved config, in which none is left open."""
     if setting is None:
         raise ValueError("The config is not resolved.")
     return setting
 
 
-class Classifier(nn.Module, ABC, Generic[ConfigT]):
+class Classifier[ConfigT: Config](nn.Module, ABC):
     """A family. An instance is built from a resolved config, then either fitted or loaded.
 
     All that it learns lives in parameters and buffers. A buffer whose shape depends on the data
@@ -96,7 +92,7 @@ class Classifier(nn.Module, ABC, Generic[ConfigT]):
     def layers(self) -> list[Layer]:
         """The architecture, from input to output. It needs no fit."""
 
-    def start_from(self, source: "Classifier[Any]", rows: Tensor) -> None:
+    def start_from(self, source: Classifier[Any], rows: Tensor) -> None:
         """Take what `source` learned, before a fit. `rows` is each class's index there, or -1."""
         raise NotImplementedError
 

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from pydantic import ValidationError
 
 from ocrsite.ml.errors import InputError
 from ocrsite.ml.families.base import Classifier, Config
 from ocrsite.ml.setting_text import setting_value
-
-FamilyT = TypeVar("FamilyT", bound=type[Classifier[Any]])
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,9 @@ FAMILIES: dict[str, type[Classifier[Any]]] = {}
 RECIPES: dict[str, Recipe] = {}
 
 
-def register(name: str, *recipes: Recipe) -> Callable[[FamilyT], FamilyT]:
+def register[FamilyT: type[Classifier[Any]]](
+    name: str, *recipes: Recipe
+) -> Callable[[FamilyT], FamilyT]:
     """Add the decorated class as the family `name`. Its recipes all have its type of config."""
 
     def add(family: FamilyT) -> FamilyT:

@@ -57,7 +57,7 @@ class Layer:
         return cv2.compare(self.contrast, cv2.LUT(self.ridge, levels), cv2.CMP_GT)
 
     @cached_property
-    def marks(self) -> "Marks":
+    def marks(self) -> Marks:
         return Marks.of(self.mask)
 
 

@@ -38,7 +38,7 @@ class Answer:
 
 def read_photos(
     source: Sequence[str] | Bundle,
-    model: "TrainedModel",
+    model: TrainedModel,
     report: Callable[[float], None],
     *,
     single: bool = False,

@@ -40,7 +40,7 @@ class Photo:
     def writing(self) -> Writing:
         return find_writing(self.pixels)
 
-    def read(self, model: "TrainedModel", *, single: bool = False) -> Transcript:
+    def read(self, model: TrainedModel, *, single: bool = False) -> Transcript:
         """The text, by lines. With `single`, the ink is taken to be one character."""
         if (image := self._as_trained(model)) is not None:
             (probabilities,) = model.probabilities(image[None])
@@ -54,7 +54,7 @@ class Photo:
             lines = reader.lines()
         return Transcript([list(map(reader.character, line)) for line in lines], model.classes)
 
-    def _as_trained(self, model: "TrainedModel") -> Pixels | None:
+    def _as_trained(self, model: TrainedModel) -> Pixels | None:
         """The photo as a dataset would hold it, if it needs no more to be like a training image."""
         if self.pixels.shape[:2] != (model.form.height, model.form.width):
             return None

@@ -26,7 +26,7 @@ _CREASE_DOUBT = 0.7
 class Reader:
     """The model sees pieces a batch at a time, and each only once."""
 
-    model: "TrainedModel"
+    model: TrainedModel
     writing: Writing
     upright_deg: float = field(init=False)
     answers: dict[Piece, tuple[Pixels, Floats]] = field(default_factory=dict)

@@ -33,7 +33,7 @@ _ANY_SCRIPT = Form(height=32, width=32, most_aspect=2.4)
 _CLEAR_GAP = 1.6
 
 
-def label_sheet(photo: Photo, text: str, model: "TrainedModel") -> Transcript:
+def label_sheet(photo: Photo, text: str, model: TrainedModel) -> Transcript:
     """The sheet's characters under the labels of `text`, which has a line for each of its own.
 
     Labels that are words need spaces between them. A lone label stands for its whole line or, if

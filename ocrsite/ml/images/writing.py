@@ -74,7 +74,7 @@ class _Guess:
         contrast = self.layer.contrast
         return float(contrast.ravel()[where] @ self.chances[which] / contrast.size)
 
-    def improves_on(self, coarser: "_Guess") -> bool:
+    def improves_on(self, coarser: _Guess) -> bool:
         # A kernel narrower than the strokes finds only their ragged rims, which are long.
         is_hollow = _is_settled(coarser) and self.ink < _LEAST_INK_KEPT * coarser.ink
         return self.score > _FINER_BY * coarser.score and not is_hollow

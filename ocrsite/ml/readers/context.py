@@ -49,7 +49,7 @@ class Context:
         """If this file cannot be read, list it with the reason and go on with the rest."""
         try:
             yield
-        except (LimitError, AmbiguityError):
+        except LimitError, AmbiguityError:
             raise
         except InputError as error:
             self.skip(file, str(error))

@@ -50,7 +50,7 @@ class ReadOptions(BaseModel, frozen=True, extra="forbid"):
     def _is_a_text_encoding(cls, encoding: str | None) -> str | None:
         try:
             b"a".decode(encoding or "ascii", "replace")
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise ValueError("is not the name of a text encoding, such as cp866") from None
         return encoding
 

@@ -48,7 +48,7 @@ class Columns:
     others: list[int]
 
     @classmethod
-    def of(cls, header: Sequence[str] | None, is_number: Sequence[bool]) -> "Columns":
+    def of(cls, header: Sequence[str] | None, is_number: Sequence[bool]) -> Columns:
         """Pixels are numbers, and have like titles: `pixel0`, `pixel1` or `1x1`, `1x2`."""
         titles = [title.strip() for title in header or [""] * len(is_number)]
         kinds = [re.sub(r"[\d.]+", "#", title) for title in titles]

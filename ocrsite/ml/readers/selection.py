@@ -4,7 +4,6 @@ import os
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -21,7 +20,6 @@ from ocrsite.ml.readers.pixel_arrays import fit_parts, shaped
 from ocrsite.ml.readers.sheets import with_sidecars_joined
 from ocrsite.ml.readers.split_names import split_named_in, split_of_word, words
 
-_Kind = TypeVar("_Kind", bound=Finding)
 # Kaggle's example answers have a row for each test image, and look just like its labels.
 _NOT_LABELS = re.compile(r"submission|prediction|benchmark", re.IGNORECASE)
 
@@ -71,7 +69,7 @@ def select(findings: list[Finding], context: Context) -> Selection:
     return Selection(parts, [sheet for sheet in sheets if sheet.name not in used])
 
 
-def _take(findings: list[Finding], kind: type[_Kind]) -> list[_Kind]:
+def _take[Kind: Finding](findings: list[Finding], kind: type[Kind]) -> list[Kind]:
     taken = [found for found in findings if isinstance(found, kind)]
     findings[:] = [found for found in findings if not isinstance(found, kind)]
     return taken

@@ -54,7 +54,7 @@ class Stimuli:
         sample = order[np.argsort(through_class, kind="stable")[: plan.most_images]]
         return cls(dataset, np.sort(test), np.sort(sample), plan.seed, device)
 
-    def seen_by(self, form: Form) -> "Stimuli":
+    def seen_by(self, form: Form) -> Stimuli:
         """The same images under the same distortions, as a model of that form receives them."""
         return self if (form.height, form.width) == self.size else _Fitted(self, form)
 

@@ -52,7 +52,7 @@ class Scene:
     def __len__(self) -> int:
         return len(self.images)
 
-    def __getitem__(self, which: Tensor | slice) -> "Scene":
+    def __getitem__(self, which: Tensor | slice) -> Scene:
         return Scene(self.images[which], self.centre[which], self.covariance[which])
 
     def look(

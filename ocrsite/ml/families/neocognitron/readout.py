@@ -46,10 +46,10 @@ class Sums:
     moments: Tensor
     rows: int
 
-    def __add__(self, other: "Sums") -> "Sums":
+    def __add__(self, other: Sums) -> Sums:
         return Sums(self.gram + other.gram, self.moments + other.moments, self.rows + other.rows)
 
-    def __sub__(self, other: "Sums") -> "Sums":
+    def __sub__(self, other: Sums) -> Sums:
         return Sums(self.gram - other.gram, self.moments - other.moments, self.rows - other.rows)
 
 

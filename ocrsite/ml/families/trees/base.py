@@ -1,7 +1,6 @@
 """What a tree, a forest and boosted trees have in common."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 from pydantic import Field
 from torch import Tensor
@@ -21,14 +20,11 @@ class TreesConfig(VectorConfig, frozen=True):
     )
 
 
-TreesConfigT = TypeVar("TreesConfigT", bound=TreesConfig)
-
-
-class TreesClassifier(VectorClassifier[TreesConfigT]):
+class TreesClassifier[ConfigT: TreesConfig](VectorClassifier[ConfigT]):
     lazy_imports = ("sklearn.tree",)
     batch_pixels = 1024 * 28 * 28
 
-    def __init__(self, config: TreesConfigT, size: DataSize) -> None:
+    def __init__(self, config: ConfigT, size: DataSize) -> None:
         super().__init__(config, size)
         self.nodes = Nodes()
 

@@ -37,7 +37,7 @@ class Nodes(nn.Module):
     def __len__(self) -> int:
         return len(self.votes)
 
-    def extend(self, trees: list["Nodes"]) -> None:
+    def extend(self, trees: list[Nodes]) -> None:
         """Append other nodes to these."""
         parts = [self, *trees]
         starts = np.cumsum([0, *map(len, parts)]).tolist()

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from itertools import pairwise
-from typing import Self, TypeVar
+from typing import Self
 
 import torch
 from pydantic import Field
@@ -37,13 +37,10 @@ class VectorConfig(InputsConfig, frozen=True):
         return self.filled(refit=size.images < PLENTY_OF_IMAGES)
 
 
-VectorConfigT = TypeVar("VectorConfigT", bound=VectorConfig)
-
-
-class VectorClassifier(Classifier[VectorConfigT]):
+class VectorClassifier[ConfigT: VectorConfig](Classifier[ConfigT]):
     """A family that learns from rows of inputs. Its `Examples` hold those in place of images."""
 
-    def __init__(self, config: VectorConfigT, size: DataSize) -> None:
+    def __init__(self, config: ConfigT, size: DataSize) -> None:
         super().__init__(config, size)
         self.encoder = Encoder(config, size)
 

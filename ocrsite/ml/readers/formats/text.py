@@ -138,7 +138,7 @@ class _Wide:
     bad_lines: int = 0
 
     @classmethod
-    def of(cls, file: File, first: Lines, dialect: _Dialect) -> "_Wide | None":
+    def of(cls, file: File, first: Lines, dialect: _Dialect) -> _Wide | None:
         """None if the rows are not mostly numbers."""
         rows = ((place, dialect.cells(line)) for place, (_, line) in enumerate(first))
         full = (row for row in rows if sum(map(bool, row[1])) > dialect.width / 2)

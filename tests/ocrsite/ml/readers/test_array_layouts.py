@@ -115,7 +115,7 @@ LAYOUTS = {
         "a.parquet": parquet({**dict(zip(PIXELS, FLAT.T, strict=True)), "class": Y})
     },
     "Parquet, lists": lambda: {"a.parquet": parquet({"image": X.tolist(), "label": Y})},
-    "LIBSVM": lambda: {"usps": "\n".join(map(sparse, Y, FLAT)).encode()},
+    "LIBSVM": lambda: {"usps": "\n".join(map(sparse, Y, FLAT, strict=False)).encode()},
 }
 
 
