@@ -23,7 +23,10 @@ class ModelsForm(forms.Form):
 class PhotoForm(ModelsForm):
     photo = forms.FileField()
     quarter_turns = forms.TypedChoiceField(
-        choices=[(turns, turns) for turns in range(4)], coerce=int, required=False, empty_value=0
+        choices=[(turns, turns) for turns in range(4)],
+        coerce=int,
+        required=False,
+        empty_value=0,  # type: ignore[arg-type]
     )
     crop = forms.CharField(required=False)
     single = forms.BooleanField(required=False)

@@ -30,7 +30,7 @@ from ocrsite.ml.images.transcript import WHOLE, Box, Transcript
 UNREAD_LIFETIME = timedelta(days=2)
 
 
-def photo_open(file: UploadedFile, *, quarter_turns: int = 0, crop: Box = WHOLE) -> Photo:
+def photo_open(file: UploadedFile[bytes], *, quarter_turns: int = 0, crop: Box = WHOLE) -> Photo:
     """Then `photo.read(model_open(model))` gives a `Transcript`, for any number of models."""
     require_file_bytes(file.size or 0)
     return Photo.open(file.read(), quarter_turns=quarter_turns, crop=crop)
@@ -66,7 +66,7 @@ def characters_start_dataset(
 
 
 def batch_start(
-    *, model: ZooModel, files: Sequence[UploadedFile], user: User, single: bool = False
+    *, model: ZooModel, files: Sequence[UploadedFile[bytes]], user: User, single: bool = False
 ) -> Batch:
     """Queue a reading of photos, or of archives of them."""
     require_role(user=user, team=model.team, at_least=Role.MEMBER)

@@ -53,7 +53,7 @@ def events_after(team_id: int, last: Mapping[str, int]) -> list[dict[str, Any]]:
     behind = {str(job.pk): job for job in jobs if job.last_event > last[str(job.pk)]}
     missed: dict[str, list[dict[str, Any]]] = {pk: [] for pk in behind}
     oldest = min((last[pk] for pk in behind), default=0)
-    events = Event.objects.filter(job__in=behind, number__gt=oldest).order_by("number")
+    events = Event.objects.filter(job__in=behind.values(), number__gt=oldest).order_by("number")
     for body in events.values_list("body", flat=True):
         if body["number"] > last[body["job"]]:
             missed[body["job"]].append(body)

@@ -16,7 +16,7 @@ def scatter_figure(
 ) -> Figure:
     """(N, 2) points, each with its row as `customdata`, and each class's name amid its points."""
     traces, names = [], []
-    for order, label in enumerate(np.unique(labels)):
+    for order, label in enumerate(np.unique(labels).tolist()):
         rows = np.flatnonzero(labels == label)
         x, y = points[rows].T.astype(float).round(5)
         symbol = SYMBOLS[order // len(PALETTE) % len(SYMBOLS)]

@@ -20,7 +20,7 @@ RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 def write_npz(dataset: Dataset, file: IO[bytes]) -> None:
     """The arrays `images`, `labels`, `split` and `classes`, none of them pickled."""
-    arrays = {
+    arrays: dict[str, np.ndarray] = {
         "images": dataset.images,
         "labels": dataset.labels,
         "split": dataset.split,

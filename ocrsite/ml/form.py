@@ -91,23 +91,24 @@ def measure_form(images: Pixels) -> Form:
     by_mass = looks.mass_centre.std(axis=0).sum() < looks.box_centre.std(axis=0).sum()
     centres = looks.mass_centre if by_mass else looks.box_centre
     centre = np.median(centres, axis=0)
+    thin, thick = np.quantile(looks.stroke, (0.3, 0.7)).tolist()
     return Form(
         height=height,
         width=width,
-        reach=np.median(reach),
+        reach=float(np.median(reach)),
         stretched=bool(np.quantile(looks.span.min(axis=1) / reach, 0.05) > 0.88),
         centre=centre.tolist(),
         centred_by_mass=bool(by_mass),
-        stroke=np.quantile(looks.stroke, (0.3, 0.7)).tolist(),
+        stroke=(thin, thick),
         paper=int(np.median(looks.paper)),
         ink=int(np.median(looks.ink)),
         palest_paper=int(looks.paper.max()),
         faintest_ink=int(looks.ink.min()),
-        least_reach=reach.min(),
-        most_reach=reach.max(),
-        most_offset=np.abs(centres - centre).max(),
-        most_aspect=np.quantile(looks.aspect, 0.98),
-        most_length=np.quantile(looks.length, 0.99),
+        least_reach=float(reach.min()),
+        most_reach=float(reach.max()),
+        most_offset=float(np.abs(centres - centre).max()),
+        most_aspect=float(np.quantile(looks.aspect, 0.98)),
+        most_length=float(np.quantile(looks.length, 0.99)),
     )
 
 

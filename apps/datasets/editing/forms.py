@@ -49,7 +49,7 @@ class ManyFilesInput(forms.FileInput):
 
 
 class AddImagesForm(forms.Form):
-    files = forms.Field(
+    files = forms.Field(  # type: ignore[assignment]
         label="Images",
         widget=ManyFilesInput({"accept": "image/*,.heic"}),
         help_text="One character in each, up to 1,000 at a time. Photos are cleaned and centred.",
@@ -70,7 +70,7 @@ class AddImagesForm(forms.Form):
         return np.stack(images), skipped
 
 
-def _fitted(file: UploadedFile, form: Form) -> Pixels:
+def _fitted(file: UploadedFile[bytes], form: Form) -> Pixels:
     if (file.size or 0) > MOST_IMAGE_FILE_BYTES:
         raise InputError(f"This is over the limit of {MOST_IMAGE_FILE_BYTES // 2**20} MiB.")
     return image_for(form, file.read())

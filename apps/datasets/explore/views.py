@@ -24,6 +24,7 @@ from ocrsite.ml.arrays import Integers
 from ocrsite.ml.dataset import Split
 from ocrsite.ml.editing.edits import Edit
 from ocrsite.ml.export import WRITERS
+from ocrsite.ml.health.findings import Fault
 
 IMAGES_A_PAGE = 150
 VERSIONS_A_PAGE = 50
@@ -42,9 +43,9 @@ def version_detail(request: Request, pk: UUID) -> HttpResponse:
     counts = _class_counts(version, selection)
     context = {
         "filters": selection.filters,
-        "wording": WORDING.get(selection.filters["finding"]),
+        "wording": WORDING[Fault(fault)] if (fault := selection.filters["finding"]) else None,
         "page": page,
-        "tiles": tiles(selection.data, page.object_list, draft, selection.finding),
+        "tiles": tiles(selection.data, np.asarray(page.object_list), draft, selection.finding),
         "classes": _class_rows(version.classes, counts, draft),
         "total": {"images": len(selection.among), "test_images": int(counts[:, Split.TEST].sum())},
         "splits": [split.name.lower() for split in Split if counts[:, split].any()],

@@ -38,7 +38,7 @@ class PreviewForm(SizeForm):
     name = forms.CharField(max_length=MOST_NAME_LENGTH)
     invert = SwitchField("Invert", "Yes, the ink is dark", "No, the ink is bright")
     transpose = SwitchField("Transpose", "Yes", "No")
-    clean = SwitchField("Clean, crop and centre", "Yes", "No")
+    clean = SwitchField("Clean, crop and centre", "Yes", "No")  # type: ignore[assignment]
     width = forms.CharField(label="Image width", required=False)
     label_column = forms.CharField(required=False, help_text="A name, a number, first or last.")
     label_pattern = forms.CharField(

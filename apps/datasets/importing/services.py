@@ -37,7 +37,7 @@ def import_start(
     *,
     team: Team,
     user: User,
-    files: Sequence[UploadedFile],
+    files: Sequence[UploadedFile[bytes]],
     name: str = "",
     options: Mapping[str, Any] | None = None,
     preview: bool = True,

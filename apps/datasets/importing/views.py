@@ -94,7 +94,7 @@ def import_repeat(request: Request, pk: UUID) -> HttpResponse:
 
 
 @require_safe
-def import_skipped(request: Request, pk: UUID) -> HttpResponse:
+def import_skipped(request: Request, pk: UUID) -> Download:
     row = find(request, Import, pk)
     lines = [(item["file"], item["reason"]) for item in row.outcome.get("skipped", [])]
     return Download(csv_bytes(("file", "reason"), lines), f"{row.name} skipped", ".csv")

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import F, Q
+from django.db.models import F, OrderBy, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -22,7 +22,7 @@ from ocrsite.ml.errors import InputError
 
 MODELS_A_PAGE = 50
 MNIST_SIZE = DataSize(images=60_000, classes=10, height=28, width=28)
-ORDERS = {
+ORDERS: dict[str, list[str | OrderBy]] = {
     "": ["-created_at"],
     "name": ["name"],
     "size": ["size_bytes"],

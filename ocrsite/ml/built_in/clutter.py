@@ -46,7 +46,8 @@ def course(scenes: int, report: Callable[[float], None]) -> Iterator[Lesson]:
 def training_scene(seed: int, hand: Hand) -> Scene:
     """A character, a line, a page or a blank sheet, at any size."""
     rng = np.random.default_rng([1, seed])
-    shapes = [(1, 1), (1, rng.integers(2, 10)), (rng.integers(2, 9), rng.integers(2, 14)), (1, 0)]
+    row, rows, columns = (int(rng.integers(2, limit)) for limit in (10, 9, 14))
+    shapes = [(1, 1), (1, row), (rows, columns), (1, 0)]
     lines, per_line = shapes[rng.choice(4, p=(0.42, 0.25, 0.23, 0.1))]
     alphabet = "".join(STYLES) + "0123456789" * 2
     troubles = random_troubles(rng)

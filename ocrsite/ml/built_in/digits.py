@@ -63,17 +63,17 @@ def enlarged(mnist: Dataset) -> Dataset:
 
 
 def _invented(count: int, form: Form, rng: Generator) -> Iterator[tuple[Pixels, int]]:
-    for digit in rng.integers(10, size=round(count * _WRITTEN)):
+    for digit in rng.integers(10, size=round(count * _WRITTEN)).tolist():
         width = _widening(rng)
         paths = [path * (width, 1) for path in pen.written(DIGITS[digit], rng)]
         yield _photographed(_drawn(paths, rng), form, rng), digit
-    for digit in rng.integers(10, size=round(count * _PRINTED)):
+    for digit in rng.integers(10, size=round(count * _PRINTED)).tolist():
         yield _photographed(pen.printed(DIGITS[digit], rng.uniform(14, 50), rng), form, rng), digit
     # Under labels drawn by lot, the best answer is that every digit is as likely as the next. So
     # the network learns to be unsure of these, with no eleventh class (Hendrycks et al. 2019).
     for _ in range(round(count * _NO_DIGIT)):
         image = _photographed(_no_digit(rng), form, rng)
-        yield from ((image, digit) for digit in rng.permutation(10)[:_LABELS_OF_NO_DIGIT])
+        yield from ((image, digit) for digit in rng.permutation(10)[:_LABELS_OF_NO_DIGIT].tolist())
 
 
 def _redrawn(image: Pixels, rng: Generator) -> Pixels:

@@ -49,7 +49,7 @@ class Sgd(Optimiser):
             self.gradients,
             [*self.velocities],
             fused=True,
-            lr=self.rate,  # type: ignore[arg-type]
+            lr=self.rate,
             momentum=self.plan.momentum,
             weight_decay=self.plan.l2,
             dampening=0.0,

@@ -80,7 +80,8 @@ class _FoldScorer:
     def logits(self, features: Tensor, folds: Integers) -> Tensor:
         scores = torch.empty(len(features), len(self.scale))
         for fold, weights in enumerate(self.weights):
-            scores[folds == fold] = self._kernel(features[folds == fold]) @ weights
+            own = torch.from_numpy(folds == fold)
+            scores[own] = self._kernel(features[own]) @ weights
         return scores * self.scale
 
     def _kernel(self, features: Tensor) -> Tensor:
@@ -89,10 +90,11 @@ class _FoldScorer:
     def _fit(self, features: Tensor, labels: Tensor, folds: Integers, classes: int) -> list[Tensor]:
         grams, sums = [], []
         for fold in range(FOLDS):
-            kernel = self._kernel(features[folds == fold]).double()
+            own = torch.from_numpy(folds == fold)
+            kernel = self._kernel(features[own]).double()
             grams.append(kernel.T @ kernel)
             by_class = kernel.new_zeros(classes, len(self.centres))
-            sums.append(by_class.index_add_(0, labels[folds == fold], kernel).T)
+            sums.append(by_class.index_add_(0, labels[own], kernel).T)
         penalty = RIDGE * (self._kernel(self.centres) + 1e-3 * torch.eye(len(self.centres)))
         gram, total = sum(grams, penalty.double()), torch.stack(sums).sum(dim=0)
         return [

@@ -120,7 +120,7 @@ def _grouped(pieces: list[Piece], count: int) -> list[Piece]:
     widest = np.argsort(-gaps)
     if gaps[widest[count - 2]] < _CLEAR_GAP * gaps[widest[count - 1]]:
         return pieces
-    starts = [0, *sorted(widest[: count - 1] + 1), len(pieces)]
+    starts = [0, *sorted((widest[: count - 1] + 1).tolist()), len(pieces)]
     groups = [Piece.union(pieces[start:end]) for start, end in pairwise(starts)]
     too_wide = any(group.width > _ANY_SCRIPT.most_aspect * group.height for group in groups)
     return pieces if too_wide else groups

@@ -21,8 +21,8 @@ def from_arrays(arrays: Sequence[Array]) -> tuple[Part, list[str]] | None:
         return None
     images, labels, split, classes = (by_name[name] for name in _ARRAYS)
     is_ours = (
-        (images.dtype, labels.dtype.kind, split.dtype, classes.dtype.kind)
-        == (np.uint8, "i", np.uint8, "U")
+        images.dtype == split.dtype == np.uint8
+        and (labels.dtype.kind, classes.dtype.kind) == ("i", "U")
         and (images.ndim, classes.ndim) == (3, 1)
         and labels.shape == split.shape == images.shape[:1]
         and images.size > 0

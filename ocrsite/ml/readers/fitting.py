@@ -135,7 +135,7 @@ def _plan(files: Sequence[File], context: Context, as_they_are: bool) -> Plan:
 def _sample(files: Sequence[File]) -> Iterator[Pixels]:
     """Decode files in a fixed, shuffled order, until there are enough or they prove to be large."""
     large = 0
-    for count, index in enumerate(np.random.default_rng(0).permutation(len(files))):
+    for count, index in enumerate(np.random.default_rng(0).permutation(len(files)).tolist()):
         if count == _PLANNING_IMAGES or large >= max(8, _NEARLY_ALL * count):
             return
         try:

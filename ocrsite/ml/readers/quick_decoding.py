@@ -21,7 +21,7 @@ _JPEG_PLAIN_SEGMENTS = (0xE0, 0xDB, 0xC4, 0xDD, 0xFE)
 def decode_if_tiny(content: bytes) -> Pixels | None:
     """Grey pixels, or None for any file that needs more care, a damaged one included."""
     if 0 < (_png_side(content) or _jpeg_side(content)) <= MOST_SIDE_PX:
-        pixels: Pixels | None = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_ANYCOLOR)  # type: ignore[assignment]
+        pixels: Pixels | None = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_ANYCOLOR)
         if pixels is not None:
             return grey(pixels[..., ::-1] if pixels.ndim == 3 else pixels)
     return None
@@ -29,7 +29,7 @@ def decode_if_tiny(content: bytes) -> Pixels | None:
 
 def grey(pixels: Pixels) -> Pixels:
     """(H, W) from (H, W) or RGB."""
-    return pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)  # type: ignore[return-value]
+    return pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
 
 
 def _png_side(content: bytes) -> int:

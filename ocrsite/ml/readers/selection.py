@@ -38,11 +38,9 @@ class Selection:
 
 def select(findings: list[Finding], context: Context) -> Selection:
     """Empty `findings`, so that each array is freed when it has been converted."""
-    files, arrays, parts = (_take(findings, kind) for kind in (File, Array, Part))
-    sheets, manifests = (
-        with_sidecars_joined(_take(findings, Sheet), files),
-        _take(findings, Manifest),
-    )
+    files, arrays, parts = _take(findings, File), _take(findings, Array), _take(findings, Part)
+    sheets = with_sidecars_joined(_take(findings, Sheet), files)
+    manifests = _take(findings, Manifest)
     if not parts and (export := _export(files, arrays, manifests, context)):
         return Selection([export[0]], sheets, export[1])
 
@@ -69,8 +67,8 @@ def select(findings: list[Finding], context: Context) -> Selection:
     return Selection(parts, [sheet for sheet in sheets if sheet.name not in used])
 
 
-def _take[Kind: Finding](findings: list[Finding], kind: type[Kind]) -> list[Kind]:
-    taken = [found for found in findings if isinstance(found, kind)]
+def _take[Kind](findings: list[Finding], kind: type[Kind]) -> list[Kind]:
+    taken: list[Kind] = [found for found in findings if isinstance(found, kind)]
     findings[:] = [found for found in findings if not isinstance(found, kind)]
     return taken
 

@@ -157,7 +157,7 @@ def written(character: str, rng: Generator) -> Paths:
     slips = rng.normal(0, rng.uniform(0.1, 0.35), (10, 10, 2))
     paths = []
     for stroke in styles[rng.integers(len(styles))].split(","):
-        grid = np.array([[int(x), int(y)] for x, y in stroke.split()])
+        grid = np.array([[*map(int, point)] for point in stroke.split()])
         paths.append(_curve(grid + slips[grid[:, 0], grid[:, 1]] + rng.normal(0, 0.1, 2)))
     width = rng.uniform(0.42, 0.8) if rng.random() < 0.9 else rng.uniform(0.8, 1.2)
     return distorted([path * (width, 1) for path in paths], rng)
@@ -191,7 +191,7 @@ def scribble(rng: Generator) -> Paths:
         case 1:
             paths = [rng.uniform(0, 9, (count, 2))]
         case 2:
-            zigzag = np.c_[steps * 9 / count, steps % 2 * 9] + rng.normal(0, 0.6, (count, 2))
+            zigzag = rng.normal(np.c_[steps * 9 / count, steps % 2 * 9], 0.6, (count, 2))
             paths = [_curve(zigzag) if rng.random() < 0.5 else zigzag]
         case 3:
             turn = np.linspace(0, count * 2.5, 200)

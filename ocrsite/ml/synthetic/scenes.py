@@ -83,12 +83,12 @@ def photograph(
     if "folds" in troubles or "crumples" in troubles:
         count = rng.integers(1, 4) if "folds" in troubles else rng.integers(20, 70)
         light *= surfaces.creases(shape, int(count), rng)
-    photo = _exposed(photo, light, writing.stroke_px, rng)
+    pixels = _exposed(photo, light, writing.stroke_px, rng)
     if rng.random() < 0.08:  # A camera or a script may drop the colour.
-        photo = cv2.merge([cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY)] * 3)
+        pixels = cv2.merge([cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)] * 3)
     if "thresholded" in troubles and text:
-        photo = _thresholded(photo, writing.owners > 0)
-    return Scene(photo, text, writing.owners * bool(text), writing.side_px)
+        pixels = _thresholded(pixels, writing.owners > 0)
+    return Scene(pixels, text, writing.owners * bool(text), writing.side_px)
 
 
 def shrunk(scene: Scene, width: int, height: int) -> Scene:

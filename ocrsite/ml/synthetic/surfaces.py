@@ -125,7 +125,7 @@ def finger(photo: Floats, keep_clear: Pixels, rng: Generator) -> Floats:
     return photo
 
 
-def tinted(layer: Floats, colour: Colour) -> Floats:
+def tinted(layer: Floats, colour: Colour | Floats) -> Floats:
     return cv2.merge([layer.astype(np.float32) * part for part in colour.tolist()])
 
 

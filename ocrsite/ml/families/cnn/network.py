@@ -87,7 +87,7 @@ class Network(nn.Module):
             nn.init.zeros_(self.output.weight)
         else:
             self.apply(_glorot)
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last)
 
     def embed(self, images: Tensor) -> Tensor:
         # Channels lie last in memory, so flattening in that order copies nothing.
