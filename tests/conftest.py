@@ -8,7 +8,8 @@ from hypothesis import settings
 from playwright.sync_api import expect
 
 from tests.glyphs import glyph_dataset
-from tests.site import Site, checked_page, chromium
+from tests.installation import Installation
+from tests.site import checked_page, chromium
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
@@ -51,7 +52,7 @@ def committed(django_capture_on_commit_callbacks):
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """One running installation for all tests that can share it, each under its own account."""
-    with Site(tmp_path_factory.mktemp("site") / "home") as site:
+    with Installation(tmp_path_factory.mktemp("site")) as site:
         yield site
     assert "Traceback" not in site.log.read_text()
 
@@ -59,7 +60,7 @@ def site(tmp_path_factory):
 @pytest.fixture
 def account(site):
     name = f"user{next(_account_numbers)}"
-    site.add_account(name)
+    site.inside.add_account(name)
     return name
 
 

@@ -27,6 +27,7 @@ from apps.jobs.models import Job, Worker
 from apps.robustness.models import Report
 from apps.robustness.services import report_create
 from apps.teams.models import Role, Team, User
+from apps.teams.services import team_create
 from apps.zoo.models import ZooModel
 from apps.zoo.store import model_open
 from ocrsite import startup
@@ -43,6 +44,10 @@ def migrate():
 
 def run_jobs():
     world.run_jobs()
+
+
+def add_account(name):
+    team_create(name=name, user=User.objects.create_user(name, password=PASSWORD))
 
 
 def add_team(name):

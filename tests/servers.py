@@ -78,7 +78,8 @@ def postgres():
         require_program("initdb", os.pathsep.join([*debians, os.environ["PATH"]]))
     ).parent
     [port], password = free_ports(1), secrets.token_hex()
-    with tempfile.TemporaryDirectory(prefix="ocrsite-postgres-") as name:
+    # Loading the site moves Python's temporary folder to where no other user may go.
+    with tempfile.TemporaryDirectory(prefix="ocrsite-postgres-", dir="/tmp") as name:
         folder, options = Path(name), {"cwd": name}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             nobody = pwd.getpwnam("nobody")

@@ -5,6 +5,9 @@ import os
 import shutil
 import tempfile
 
+# Tests run side by side, and threads that spin for a core which is taken slow them all.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ["OCRSITE_HOME"] = tempfile.mkdtemp(prefix="ocrsite-test-")
 atexit.register(shutil.rmtree, os.environ["OCRSITE_HOME"], ignore_errors=True)
 

@@ -54,7 +54,7 @@ api = Api(
     urls_namespace="api",
     auth=BearerToken(),
     parser=StrictParser(),
-    docs=Reference({"validatorUrl": None, "defaultModelsExpandDepth": 0}),
+    docs=Reference({"validatorUrl": None, "defaultModelsExpandDepth": 0, "deepLinking": False}),
 )
 for subject in (teams, recipes, datasets, experiments, runs, jobs, zoo, reports, photos):
     api.add_router("", subject.router)

@@ -74,7 +74,8 @@ class ReportForm(forms.Form):
             ends = [self[f"{name}_{end}"] for end in ENDS]
             for end, default in zip(ends, span, strict=True):
                 end.field.widget.attrs["placeholder"] = f"{default:g}"
-            yield {"distortion": DISTORTIONS[name], "ticked": name in ticked, "ends": ends}
+            # Not the distortion itself, which a template would try to call.
+            yield vars(DISTORTIONS[name]) | {"ticked": name in ticked, "ends": ends}
 
     def has_own_ranges(self) -> bool:
         return any(self[f"{name}_{end}"].value() for name in DISTORTIONS for end in ENDS)

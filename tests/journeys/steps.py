@@ -9,6 +9,7 @@ from tests.site import PASSWORD
 def check(page):
     """The page fits its window, and axe-core finds no serious fault in it."""
     page.wait_for_load_state()
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     violations = Axe().run(page).response["violations"]
     serious = [each for each in violations if each["impact"] in ("serious", "critical")]

@@ -150,7 +150,7 @@ if (!("sparing" in reader.dataset)) pad.addEventListener("ink", () => read());
 // Choices
 
 function showCropping(box) {
-  stage.setPart(box);
+  stage.setFramed(box);
   $("#tools").hidden = Boolean(box);
   $("#cropping").hidden = !box;
 }
@@ -175,7 +175,7 @@ $("#crop").onclick = () => {
   stage.frame.focus();
 };
 $("#crop-apply").onclick = () => {
-  const [[left, top, width, height], [x, y, across, down]] = [photo.crop, stage.part];
+  const [[left, top, width, height], [x, y, across, down]] = [photo.crop, stage.framed];
   cropTo([left + x * width, top + y * height, across * width, down * height]);
   $("#crop").focus();
 };

@@ -20,7 +20,7 @@ class PhotoStage extends HTMLElement {
       this.style.setProperty("--aspect", width / height);
       this.toggleAttribute("data-small", Math.max(width, height) < 130);
     };
-    this.onpointerdown = (event) => this.part && this.#drag(event);
+    this.onpointerdown = (event) => this.framed && this.#drag(event);
     this.frame.onkeydown = (event) => event.key in ARROWS && this.#nudge(event);
   }
 
@@ -43,8 +43,8 @@ class PhotoStage extends HTMLElement {
   }
 
   /** Show a frame around this box, which the user can then change; `null` takes it away. */
-  setPart(box) {
-    this.part = box;
+  setFramed(box) {
+    this.framed = box;
     this.frame.hidden = !box;
     this.toggleAttribute("data-cropping", Boolean(box));
     if (box) place(this.frame, box);
@@ -58,18 +58,18 @@ class PhotoStage extends HTMLElement {
     this.onpointermove = (event) => {
       const [[x0, y0], [x1, y1]] = [at(start), at(event)];
       const size = [Math.abs(x1 - x0), Math.abs(y1 - y0)];
-      if (Math.min(...size) >= LEAST_SHARE) this.setPart([Math.min(x0, x1), Math.min(y0, y1), ...size]);
+      if (Math.min(...size) >= LEAST_SHARE) this.setFramed([Math.min(x0, x1), Math.min(y0, y1), ...size]);
     };
   }
 
   #nudge(event) {
     event.preventDefault();
     const [axis, sign] = ARROWS[event.key];
-    const box = [...this.part];
+    const box = [...this.framed];
     const step = sign * LEAST_SHARE;
     if (event.shiftKey) box[axis + 2] = clamp(box[axis + 2] + step, LEAST_SHARE, 1 - box[axis]);
     else box[axis] = clamp(box[axis] + step, 0, 1 - box[axis + 2]);
-    this.setPart(box);
+    this.setFramed(box);
   }
 }
 

@@ -94,6 +94,8 @@ def test_draw_turn_and_point_at_a_cell(page, account, tmp_path):
     page.get_by_role("button", name="Upload").click()
     page.get_by_role("link", name="Explorer").click()
 
+    page.wait_for_load_state()
+    page.get_by_role("radio", name="Draw").check()
     pad = page.locator("draw-pad canvas").bounding_box()
     page.mouse.move(pad["x"] + 90, pad["y"] + 30)
     page.mouse.down()

@@ -16,7 +16,7 @@ def test_class_scores_agree_with_scikit_learn(pair):
     ours = class_scores(confusion_matrix(*pair, len(CLASSES)))
     binary = multilabel_confusion_matrix(*pair, labels=CLASSES)
     theirs = np.transpose(
-        precision_recall_fscore_support(*pair, labels=CLASSES, zero_division=np.nan)
+        precision_recall_fscore_support(*pair, labels=CLASSES, average=None, zero_division=np.nan)
     )
     for scores, counts, (precision, recall, f1, support) in zip(ours, binary, theirs, strict=True):
         assert (scores.true_negatives, scores.false_positives) == tuple(counts[0])

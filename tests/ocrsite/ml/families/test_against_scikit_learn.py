@@ -31,7 +31,7 @@ def fitted(name, **settings):
 def test_elastic_net_finds_the_same_weights(alpha):
     model = fitted("logistic", alpha=alpha, penalty=0.01, tolerance=0, iterations=200)
     peer = LogisticRegression(
-        C=1 / (0.01 * 500), l1_ratio=alpha, solver="saga", tol=1e-6, max_iter=5000, random_state=0
+        alpha=0.01 * 500, l1_ratio=alpha, solver="saga", tol=1e-6, max_iter=5000, random_state=0
     ).fit(ROWS[:500], LABELS[:500])
     weights = model.classifier.linear.weight.numpy()
     np.testing.assert_allclose(weights, peer.coef_, atol=0.03)

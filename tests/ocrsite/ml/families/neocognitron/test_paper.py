@@ -47,7 +47,7 @@ def learned(**settings):
 def test_s_layer_equals_a_loop_over_the_papers_formulas():
     stacks, m, side = 2, 4, 5
     layer = SLayer(stacks * m, m, field=3, lateral=0)
-    w, w_v, t = torch.rand(stacks, m, 3, 3), 3.2, layer.falloff
+    w, w_v, t = torch.rand(stacks, m, 3, 3), 2.6, layer.falloff
     layer.weights.copy_(stack_of(w.view(1, -1, 3, 3), m)[0])
     layer.inhibition.fill_(w_v)
     c = torch.rand(stacks, m, side, side) ** 4
