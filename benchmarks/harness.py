@@ -6,7 +6,9 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from multiprocessing import get_context
 from pathlib import Path
 
 
@@ -57,10 +59,19 @@ class Finished:
     peak_mb: float
 
 
+def in_small_process[T](function: Callable[..., T], *arguments: object) -> T:
+    """Linux starts a program's peak memory at its parent's, which a fork server keeps small."""
+    with ProcessPoolExecutor(1, get_context("forkserver")) as process:
+        return process.submit(function, *arguments).result()
+
+
 def ocrsite(*arguments: object) -> Finished:
     """Run the command line as a user would."""
+    return in_small_process(_run, [sys.executable, "-m", "ocrsite", *map(str, arguments)])
+
+
+def _run(command: list[str]) -> Finished:
     started = time.perf_counter()
-    command = [sys.executable, "-m", "ocrsite", *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout
         output = process.stdout.read()

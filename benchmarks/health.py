@@ -8,8 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from benchmarks.harness import Result, real_data
-from benchmarks.memory import small_process
+from benchmarks.harness import Result, in_small_process, real_data
 from ocrsite.ml.arrays import Integers
 from ocrsite.ml.dataset import Dataset
 from ocrsite.ml.health.findings import Fault, tally
@@ -51,8 +50,7 @@ def accuracy() -> Iterator[Result]:
 
 
 def growth() -> Iterator[Result]:
-    with small_process() as fresh_process:
-        (small_s, _), (large_s, peak_mb) = fresh_process.map(timed_checkup, (1, 10))
+    (small_s, _), (large_s, peak_mb) = (in_small_process(timed_checkup, times) for times in (1, 10))
     yield Result("all checks, 700,000", large_s, "s", at_most=round(12 * small_s))
     yield Result("all checks, 700,000: peak memory", peak_mb, "MB", at_most=1500)
 

@@ -10,9 +10,8 @@ from pathlib import Path
 import httpx
 import numpy as np
 
-from benchmarks.harness import Result, ocrsite, real_data, seconds
+from benchmarks.harness import Result, in_small_process, ocrsite, real_data, seconds
 from benchmarks.health import mnist
-from benchmarks.memory import small_process
 from ocrsite.ml.export import WRITERS
 from ocrsite.ml.readers import read_dataset
 from tests.ocrsite.ml.readers.files import idx
@@ -46,8 +45,8 @@ def measure() -> Iterator[Result]:
 
 def growth(folder: Path) -> Iterator[Result]:
     for layout in ("idx", "npz", "zip"):
-        small_s, _ = in_small_process(write_mnist(folder, 1, layout))
-        large_s, peak_mb = in_small_process(write_mnist(folder, 10, layout))
+        small_s, _ = in_small_process(timed_reading, write_mnist(folder, 1, layout))
+        large_s, peak_mb = in_small_process(timed_reading, write_mnist(folder, 10, layout))
         title, peer = f"700,000 images, {layout}", f"70,000: {small_s:.2f} s"
         yield Result(title, large_s, "s", at_most=round(12 * small_s, 1), peer=peer)
         yield Result(f"{title}: peak memory", peak_mb, "MB", at_most=1500)
@@ -81,11 +80,6 @@ def write_mnist(folder: Path, times: int, layout: str) -> Path:
         with (target / f"digits.{layout}").open("wb") as file:
             WRITERS[layout](data, file)
     return target
-
-
-def in_small_process(path: Path) -> tuple[float, float]:
-    with small_process() as process:
-        return process.submit(timed_reading, path).result()
 
 
 def timed_reading(path: Path) -> tuple[float, float]:

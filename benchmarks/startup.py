@@ -1,5 +1,6 @@
 """Starting the command line and the site, what an idle site costs, and how heavy pages are."""
 
+import statistics
 import tempfile
 import time
 from collections.abc import Iterator
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.harness import Result, median_s, ocrsite
+from benchmarks.harness import Result, ocrsite
 from tests.site import Site, checked_page, chromium
 
 SETTLE_S, IDLE_S = 15, 10
@@ -15,7 +16,12 @@ KILOBYTES = "performance.getEntries().reduce((sum, e) => sum + (e.transferSize ?
 
 
 def measure() -> Iterator[Result]:
-    yield Result("ocrsite --help", median_s(lambda: ocrsite("--help")), "s", at_most=0.3)
+    yield Result(
+        "ocrsite --help",
+        statistics.median(ocrsite("--help").seconds for _ in range(5)),
+        "s",
+        at_most=0.3,
+    )
     with tempfile.TemporaryDirectory() as folder:
         for name, most in {"first": None, "later": 4}.items():
             started = time.perf_counter()

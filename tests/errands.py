@@ -64,9 +64,9 @@ def token(name):
     return token_create(**_who(name), name="errands")
 
 
-def enqueue(name, kind, *, crashes=0, queue="train", needs_gpu=False, **arguments):
+def enqueue(name, kind, *, crashes=0, queue="train", needs_gpu=False, until="/"):
     with transaction.atomic():
-        details = {"title": kind, "url": "/", "arguments": arguments, "needs_gpu": needs_gpu}
+        details = {"title": kind, "url": until, "needs_gpu": needs_gpu}
         queued = services.job_enqueue(**_who(name), kind=kind, queue=queue, **details)
         Job.objects.filter(pk=queued.pk).update(crashes=crashes)
     return str(queued.pk)

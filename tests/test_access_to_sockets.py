@@ -40,7 +40,10 @@ async def is_let_in(client, **details):
     socket, is_accepted = await connect(client, **details)
     await socket.send_input({"type": "websocket.disconnect", "code": 1000})
     await socket.wait(30)
-    return is_accepted
+    is_closed = not socket.output_queue.empty()
+    if is_closed:
+        assert socket.output_queue.get_nowait() == {"type": "websocket.close", "code": NO_ACCESS}
+    return is_accepted and not is_closed
 
 
 def test_only_the_teams_own_people_on_its_own_pages_connect(world):

@@ -42,6 +42,10 @@ def test_one_trains_one_watches_and_an_outsider_sees_only_the_link(site, account
         assert any('"run"' in event and '"running"' in event for event in heard)
 
         teammate.get_by_role("link", name=NAME).click()
+        teammate.wait_for_url(experiment)
+        teammate.go_back()  # The browser's cache must not hold the refreshed part as the page.
+        expect(teammate.get_by_role("navigation", name="Sections")).to_be_visible()
+        teammate.go_forward()
         teammate.get_by_label("Add a comment").fill("Better than mine")
         teammate.get_by_role("button", name="Comment").click()
         expect(teammate.locator("article")).to_contain_text("Better than mine")

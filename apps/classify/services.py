@@ -16,7 +16,7 @@ from apps.datasets.models import DatasetVersion, TeamDataset
 from apps.datasets.versions import version_add, version_open, version_store
 from apps.jobs.models import Job, Queue
 from apps.jobs.services import job_enqueue
-from apps.teams.access import require_role
+from apps.teams.access import require_may_delete, require_role
 from apps.teams.models import Role, Team, User
 from apps.zoo.models import ZooModel
 from ocrsite.ml.editing.wording import counted
@@ -92,7 +92,7 @@ def batch_start(
 
 def batch_delete(*, batch: Batch, user: User) -> None:
     """Deleting its job also stops it."""
-    require_role(user=user, team=batch.team, at_least=Role.MEMBER)
+    require_may_delete(thing=batch, user=user)
     batch.job.delete()
 
 

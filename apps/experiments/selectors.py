@@ -4,6 +4,8 @@ from django.db.models.functions import RowNumber
 from apps.experiments.models import Comment, Experiment, Run
 from apps.jobs.models import Job
 from apps.teams.models import Team
+from apps.zoo.models import ZooModel
+from ocrsite.ml.errors import InputError
 
 
 def experiments_found(team: Team, search: str = "") -> QuerySet[Experiment]:
@@ -69,3 +71,10 @@ def _has_every_word(search: str, fields: tuple[str, ...]) -> Q:
         for word in search.split()
     )
     return Q(*words)
+
+
+def start_of(run: Run) -> ZooModel | None:
+    """The model that the run fine-tunes, if any; an `InputError` if that has been deleted."""
+    if run.start_from_name and not run.start_from:
+        raise InputError(f"The model to start from, {run.start_from_name}, has been deleted.")
+    return run.start_from

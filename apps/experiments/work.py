@@ -2,6 +2,7 @@ from apps.datasets.versions import version_open
 from apps.experiments.answers import answers_store
 from apps.experiments.models import Run
 from apps.experiments.monitor import RunMonitor
+from apps.experiments.selectors import start_of
 from apps.experiments.signals import run_finished
 from apps.jobs.attempts import Attempt
 from apps.jobs.handlers import handler
@@ -9,7 +10,6 @@ from apps.zoo.scores import scores_store
 from apps.zoo.store import model_open, model_store
 from ocrsite.ml.comparison import Answers
 from ocrsite.ml.dataset import Split
-from ocrsite.ml.errors import InputError
 from ocrsite.ml.evaluation import evaluate
 from ocrsite.ml.families import find_recipe
 from ocrsite.ml.training import train
@@ -18,8 +18,7 @@ from ocrsite.ml.training import train
 @handler("run")
 def run_train(attempt: Attempt) -> None:
     run = Run.objects.select_related("experiment__version__dataset").get(job=attempt.job)
-    if run.start_from_name and not run.start_from:
-        raise InputError(f"The model to start from, {run.start_from_name}, has been deleted.")
+    start = start_of(run)
     version = run.experiment.version
     dataset = version_open(version)
     monitor = RunMonitor(attempt)
@@ -28,7 +27,7 @@ def run_train(attempt: Attempt) -> None:
         find_recipe(run.recipe).with_settings(run.settings),
         seed=run.seed,
         per_class=run.per_class,
-        start_from=model_open(run.start_from) if run.start_from else None,
+        start_from=model_open(start) if start else None,
         monitor=monitor,
     )
 

@@ -53,10 +53,12 @@ def work_under_way(team: Team) -> Work:
 def best_models(team: Team) -> list[tuple[TeamDataset, ZooModel | None]]:
     """The newest datasets, each with its model of least test error.
 
-    Versions may differ in their test images, so only the last one that has models counts.
+    Versions may differ in their test images, so only the last one that has models counts. So may
+    models, of which one that had to leave some out counts only if there is no other.
     """
     scored = ZooModel.objects.filter(version__dataset=OuterRef("pk"), accuracy__isnull=False)
-    best = scored.order_by("-version__number", "-accuracy", "created_at").values("pk")[:1]
+    ranked = scored.order_by("-version__number", "run__left_out", "-accuracy", "created_at")
+    best = ranked.values("pk")[:1]
     newest = TeamDataset.objects.filter(team=team).order_by("-created_at")[:MOST_DATASETS]
     versions = DatasetVersion.objects.filter(dataset=OuterRef("pk")).order_by("-number")
     last_version = Subquery(versions.values("pk")[:1])

@@ -1,5 +1,6 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.vary import vary_on_headers
 
 from apps.home import selectors
 from apps.teams.access import Request, find_team, last_membership
@@ -11,6 +12,7 @@ def index(request: Request) -> HttpResponse:
     return redirect(membership.team if membership else "teams:team_create")
 
 
+@vary_on_headers("HX-Request")
 def team_home(request: Request, team: str) -> HttpResponse:
     found = find_team(request, team)
     context = {

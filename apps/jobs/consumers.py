@@ -44,9 +44,13 @@ class TeamConsumer(AsyncWebsocketConsumer):
         self._check: asyncio.Task[None] | None = None
 
     async def connect(self) -> None:
-        if self._is_same_origin():
-            self.team_id = await database_sync_to_async(self._members_team)()
+        if not self._is_same_origin():
+            await self.close()
+            return
+        self.team_id = await database_sync_to_async(self._members_team)()
         if self.team_id is None:
+            # A browser is told the code only of a socket that has opened.
+            await self.accept()
             await self.close(NO_ACCESS)
             return
         self.groups = [team_group(self.team_id)]

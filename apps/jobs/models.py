@@ -56,7 +56,6 @@ class Job(TeamOwned):
     ACTIVE = (Status.QUEUED, Status.RUNNING)
 
     kind = models.CharField(max_length=40)
-    arguments = models.JSONField(default=dict)
     title = models.CharField(max_length=300)
     url = models.CharField(max_length=300, help_text="The page that shows the job's outcome.")
     queue = models.CharField(max_length=10, choices=Queue)

@@ -1,9 +1,7 @@
 """What users do with jobs: queue them, cancel them, and try them again."""
 
 import logging
-from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -26,7 +24,6 @@ def job_enqueue(
     queue: Queue,
     title: str,
     url: str,
-    arguments: Mapping[str, Any] | None = None,
     background: bool = False,
     needs_gpu: bool = False,
 ) -> Job:
@@ -38,7 +35,6 @@ def job_enqueue(
         queue=queue,
         title=title[:300],
         url=url,
-        arguments=arguments or {},
         background=background,
         needs_gpu=needs_gpu,
         last_event=1,

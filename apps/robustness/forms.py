@@ -69,7 +69,8 @@ class ReportForm(forms.Form):
         return sorted(rows, key=lambda row: not row[1])
 
     def range_rows(self) -> Iterator[dict[str, object]]:
-        ticked = self["sweeps"].value() if self.is_bound else self._preset_ranges()
+        keeps_ticks = self.is_bound or self.initial.get("ticked_for") == self["preset"].value()
+        ticked = self["sweeps"].value() if keeps_ticks else self._preset_ranges()
         for name, span in self._default_ranges().items():
             ends = [self[f"{name}_{end}"] for end in ENDS]
             for end, default in zip(ends, span, strict=True):

@@ -64,6 +64,13 @@ def require_role(*, user: User, team: Team, at_least: Role) -> Membership:
     return membership
 
 
+def require_may_delete(*, thing: TeamOwned, user: User) -> None:
+    is_creator = thing.created_by_id == user.pk
+    membership = require_role(user=user, team=thing.team, at_least=Role.MEMBER)
+    if not (is_creator or membership.role == Role.OWNER):
+        raise PermissionDenied("Only whoever made it, or an owner of the team, can delete it.")
+
+
 def last_membership(user: User) -> Membership | None:
     """The user's place in the team that they last switched to, or else in their first."""
     memberships = user.memberships.select_related("team").order_by("pk")

@@ -3,7 +3,7 @@
 //
 //   await chart.draw(figure)   replaces the figure, keeping the user's zoom
 //   chart.figure, chart.plot   the figure last drawn, and Plotly's own element
-//   "pick" event               bubbles on a click, with detail {x, y, series, custom}
+//   "pick" event               bubbles on a click, with detail {x, y, custom}
 
 const MOST_TICKS = 64;
 const dark = matchMedia("(prefers-color-scheme: dark)");
@@ -124,7 +124,7 @@ class PlotChart extends HTMLElement {
   #listen() {
     this.plot.on("plotly_relayout", () => relabel(this.plot));
     this.plot.on("plotly_click", ({ points: [point] }) => {
-      const detail = { x: point.x, y: point.y, series: point.curveNumber, custom: point.customdata };
+      const detail = { x: point.x, y: point.y, custom: point.customdata };
       this.dispatchEvent(new CustomEvent("pick", { bubbles: true, detail }));
     });
   }

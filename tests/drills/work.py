@@ -15,10 +15,10 @@ if os.environ.get("DRILL_GPU"):
 
 @handler("wait")
 def wait(attempt):
-    """Report steadily until the file `until` exists."""
+    """Report steadily until the file that its `url` names exists."""
     for step in count():
         attempt.report(0.5, step=step)
-        if Path(attempt.job.arguments.get("until", "/")).exists():
+        if Path(attempt.job.url).exists():
             break
         time.sleep(0.05)
     with attempt.finishing():

@@ -14,6 +14,7 @@ from apps.classify.selectors import batches_of, transcript_json
 from apps.classify.services import characters_add, characters_start_dataset, photo_open
 from apps.common.errors import ConflictError
 from apps.common.forms import cleaned
+from apps.common.uploads import MOST_VISITOR_BYTES
 from apps.datasets.models import TeamDataset
 from apps.teams.access import Request, find, find_team, shareable
 from apps.teams.models import Role, Team
@@ -29,7 +30,6 @@ from ocrsite.ml.images.transcript import Transcript
 PREVIEW_PX = 1100
 MOST_OFFERED_MODELS = 200
 RECENT_BATCHES = 5
-MOST_VISITOR_BYTES = 32 * 2**20
 TRIES_OF_A_VISITOR = Limit("tries", most=120, minutes=5)
 TRIES_OF_A_MODEL = Limit("tries of this model", most=600, minutes=5)
 

@@ -76,7 +76,7 @@ def _to_cell(request: Request, comparison: Comparison, x: int, y: int) -> HttpRe
     """A click names a place in a matrix; the address names classes, whatever their order."""
     order = class_order(comparison)
     query = request.GET.copy()
-    for name in ("x", "y", "series"):
+    for name in ("x", "y"):
         query.pop(name, None)
     if max(x, y) < len(order):
         query["true"], query["answer"] = str(order[y]), str(order[x])

@@ -14,6 +14,7 @@ from apps.experiments.forms import CloneForm, ExperimentForm, RecipeChoice
 from apps.experiments.models import Run
 from apps.experiments.plans import RunPlan
 from apps.experiments.recipe_forms import SettingsForm
+from apps.experiments.selectors import start_of
 from apps.teams.access import Request, find, find_team
 from apps.teams.models import Role
 from ocrsite.ml.errors import InputError
@@ -64,7 +65,7 @@ def run_clone(request: Request, pk: UUID) -> HttpResponse:
     if form.is_valid():
         try:
             plan = RunPlan(
-                run.recipe, settings.settings(), start_from=run.start_from, **form.cleaned_data
+                run.recipe, settings.settings(), start_from=start_of(run), **form.cleaned_data
             )
             services.run_add(
                 experiment=run.experiment, user=request.user, plan=plan, needs_gpu=run.job.needs_gpu

@@ -1,6 +1,5 @@
 from functools import partial
 
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from apps.common.errors import ConflictError
@@ -9,15 +8,8 @@ from apps.home.deleting.deletion import KINDS, NOUNS, Deletable, Deletion
 from apps.jobs.events import event_message, job_state, team_send
 from apps.jobs.models import Job
 from apps.jobs.services import job_cancel
-from apps.teams.access import require_role
+from apps.teams.access import require_may_delete, require_role
 from apps.teams.models import Role, User
-
-
-def require_may_delete(*, thing: Deletable, user: User) -> None:
-    is_creator = thing.created_by_id == user.pk
-    membership = require_role(user=user, team=thing.team, at_least=Role.MEMBER)
-    if not (is_creator or membership.role == Role.OWNER):
-        raise PermissionDenied("Only whoever made it, or an owner of the team, can delete it.")
 
 
 @transaction.atomic

@@ -7,8 +7,8 @@ from django.shortcuts import redirect, render
 
 from apps.common.errors import ConflictError
 from apps.home.deleting.deletion import KINDS, Deletable, Deletion
-from apps.home.deleting.services import require_may_delete, thing_delete
-from apps.teams.access import Request, find
+from apps.home.deleting.services import thing_delete
+from apps.teams.access import Request, find, require_may_delete
 
 LISTS = {
     "dataset": "datasets:dataset_list",

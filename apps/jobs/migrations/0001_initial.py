@@ -53,7 +53,6 @@ class Migration(migrations.Migration):
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("kind", models.CharField(max_length=40)),
-                ("arguments", models.JSONField(default=dict)),
                 ("title", models.CharField(max_length=300)),
                 (
                     "url",

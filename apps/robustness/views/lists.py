@@ -8,6 +8,7 @@ from apps.robustness import services
 from apps.robustness.selectors import reports_listed
 from apps.teams.access import Request, find_team
 from apps.teams.models import Role
+from apps.zoo.selectors import version_for
 from ocrsite.ml.errors import InputError
 
 REPORTS_A_PAGE = 50
@@ -34,8 +35,9 @@ def report_create(request: Request, team: str) -> HttpResponse:
             except InputError as error:
                 form.add_error(None, str(error))
     else:
-        asked = request.GET.dict() | {"models": request.GET.getlist("models")}
+        lists = {name: request.GET.getlist(name) for name in ("models", "sweeps")}
+        asked = request.GET.dict() | lists
         form = ReportForm(owner, initial=asked)
-        trained_on = (model.version_id for model, _ in form.model_rows() if model.version_id)
-        form.initial.setdefault("version", next(trained_on, None))
+        likeliest = next((version_for(model) for model, _ in form.model_rows()), None)
+        form.initial.setdefault("version", likeliest and likeliest.pk)
     return render(request, "robustness/report_create.html", {"form": form, "presets": PRESETS})

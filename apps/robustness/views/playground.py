@@ -5,6 +5,7 @@ from uuid import UUID
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
 
 from apps.common.forms import cleaned
 from apps.robustness.selectors import evidence_open
@@ -15,6 +16,7 @@ from apps.zoo.store import model_open
 
 @shareable
 @require_safe
+@vary_on_headers("HX-Request")
 def report_playground(request: Request, pk: UUID) -> HttpResponse:
     from apps.robustness.forms import PlaygroundForm
     from ocrsite.reports.playground import playground_context

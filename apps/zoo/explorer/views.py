@@ -1,6 +1,5 @@
 from uuid import UUID
 
-import numpy as np
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
@@ -11,13 +10,11 @@ from apps.datasets.versions import version_open
 from apps.teams.access import Request, find
 from apps.zoo.explorer.forms import SlidersForm, SourceForm
 from apps.zoo.models import ZooModel
-from apps.zoo.selectors import versions_readable_by
+from apps.zoo.selectors import images_to_try, version_for
 from apps.zoo.store import model_open
 from ocrsite.ml.arrays import Pixels
-from ocrsite.ml.dataset import Split
 from ocrsite.ml.errors import InputError
 from ocrsite.ml.form import conform
-from ocrsite.ml.sampling import balanced_sample
 
 OFFERED_IMAGES = 30
 
@@ -26,7 +23,7 @@ def explorer(request: Request, pk: UUID) -> HttpResponse:
     from apps.zoo.explorer import looks
 
     model = _find_neocognitron(request, pk)
-    trained, version = model_open(model), _version_of(model)
+    trained, version = model_open(model), version_for(model)
     source = cleaned(SourceForm(request.GET))
     asked = [index for index in (source["image"], source["overlay"]) if index is not None]
     context = {
@@ -67,22 +64,17 @@ def _find_neocognitron(request: Request, pk: UUID) -> ZooModel:
     return model
 
 
-def _version_of(model: ZooModel) -> DatasetVersion | None:
-    return model.version or next(iter(versions_readable_by(model)), None)
-
-
 def _offered(version: DatasetVersion, asked: list[int]) -> list[tuple[int, Pixels, str]]:
     """Test images of every class and the `asked` ones, each with its index and its class."""
     data = version_open(version)
-    held_out = data.indices(Split.TEST) if version.test_images else np.arange(len(data))
-    sample = held_out[balanced_sample(data.labels[held_out], data.hashes[held_out], OFFERED_IMAGES)]
+    sample = images_to_try(data, OFFERED_IMAGES)
     indices = {*sample.tolist(), *(index for index in asked if index < len(data))}
     in_order = sorted(indices, key=lambda index: (data.labels[index], index))
     return [(index, data.images[index], data.classes[data.labels[index]]) for index in in_order]
 
 
 def _dataset_image(model: ZooModel, index: int) -> Pixels:
-    version = _version_of(model)
+    version = version_for(model)
     if version is None or index >= version.images:
         raise InputError(f"There is no image {index}. Pick another, or draw a character.")
     return conform(version_open(version).images[[index]], model_open(model).form)[0]

@@ -8,6 +8,7 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
+from django.views.decorators.vary import vary_on_headers
 
 from apps.common.forms import cleaned
 from apps.datasets.explore.selection import gallery_url
@@ -40,6 +41,7 @@ def evaluation_start(request: Request, pk: UUID) -> HttpResponse:
     )
 
 
+@vary_on_headers("HX-Request")
 def evaluation_detail(request: Request, pk: UUID) -> HttpResponse:
     evaluations = ModelEvaluation.objects.select_related("job", "model", "version__dataset")
     evaluation = find(request, evaluations, pk)

@@ -17,15 +17,13 @@ from apps.datasets.versions import version_open
 from apps.teams.access import Request, find
 from apps.zoo.forms import ImageChoiceForm, ModelChoiceForm, PhotoForm
 from apps.zoo.models import ZooModel
-from apps.zoo.selectors import versions_readable_by
+from apps.zoo.selectors import images_to_try, version_for
 from apps.zoo.store import model_open
 from ocrsite.ml.arrays import Pixels
-from ocrsite.ml.dataset import Split
 from ocrsite.ml.errors import InputError
 from ocrsite.ml.form import conform
+from ocrsite.ml.images.decoding import require_file_bytes
 from ocrsite.ml.images.photos import Photo
-from ocrsite.ml.readers.limits import MOST_IMAGE_FILE_BYTES
-from ocrsite.ml.sampling import balanced_sample
 
 IMAGES_A_PAGE = 42
 MOST_OFFERED_IMAGES = 100 * IMAGES_A_PAGE
@@ -43,9 +41,8 @@ def model_explain(request: Request, pk: UUID) -> HttpResponse:
     image = _photo_as_seen(request, model) if request.method == "POST" else None
     if version:
         data = version_open(version)
-        held_out = data.indices(Split.TEST) if version.test_images else np.arange(len(data))
-        sample = balanced_sample(data.labels[held_out], data.hashes[held_out], MOST_OFFERED_IMAGES)
-        page = Paginator(held_out[sample].tolist(), IMAGES_A_PAGE).get_page(request.GET.get("page"))
+        sample = images_to_try(data, MOST_OFFERED_IMAGES)
+        page = Paginator(sample.tolist(), IMAGES_A_PAGE).get_page(request.GET.get("page"))
         offered = sorted(page, key=lambda index: data.labels[index])
         context["page"] = page
         context["offered"] = [(i, data.images[i], data.classes[data.labels[i]]) for i in offered]
@@ -87,13 +84,12 @@ def version_embedding(request: Request, pk: UUID) -> HttpResponse:
 def _version_to_offer(model: ZooModel, asked: UUID | None) -> DatasetVersion | None:
     if asked:
         return get_object_or_404(DatasetVersion, team=model.team, pk=asked)
-    return model.version or next(iter(versions_readable_by(model)), None)
+    return version_for(model)
 
 
 def _photo_as_seen(request: Request, model: ZooModel) -> Pixels:
     file = cleaned(PhotoForm(files=request.FILES))["photo"]
-    if file.size > MOST_IMAGE_FILE_BYTES:
-        raise InputError(f"The photo is over the limit of {MOST_IMAGE_FILE_BYTES // 2**20} MiB.")
+    require_file_bytes(file.size)
     characters = Photo.open(file.read()).read(model_open(model), single=True).characters
     if not characters:
         raise InputError("No character was found in this photo.")

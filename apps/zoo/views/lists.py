@@ -27,7 +27,12 @@ ORDERS: dict[str, list[str | OrderBy]] = {
     "name": ["name"],
     "size": ["size_bytes"],
     # Errors on different test sets cannot be ranked together.
-    "error": ["version__dataset__name", "-version__number", F("accuracy").desc(nulls_last=True)],
+    "error": [
+        "version__dataset__name",
+        "-version__number",
+        "left_out",
+        F("accuracy").desc(nulls_last=True),
+    ],
 }
 
 
@@ -42,6 +47,7 @@ def model_list(request: Request, team: str) -> HttpResponse:
         )
     models = (
         models.select_related("version__dataset")
+        .annotate(left_out=F("run__left_out"))
         .defer("classes", "version__classes", "version__counts")
         .order_by(*ORDERS.get(filters["sort"], ORDERS[""]), "pk")
     )

@@ -65,7 +65,8 @@ class Classifier[ConfigT: Config](nn.Module, ABC):
     family: ClassVar[str]
     config_type: ClassVar[type[Config]]
     title: ClassVar[str]
-    holds_training_images: ClassVar[bool] = False
+    holds_training_images = False
+    """Whether the file keeps single images, or features of them that could show them."""
     exports_to_onnx: ClassVar[bool] = False
     lazy_imports: ClassVar[tuple[str, ...]] = ()
     """Modules that only `fit` imports, so that using a model never waits for them."""

@@ -20,8 +20,8 @@ class PhotoStage extends HTMLElement {
       this.style.setProperty("--aspect", width / height);
       this.toggleAttribute("data-small", Math.max(width, height) < 130);
     };
-    this.onpointerdown = (event) => this.framed && this.#drag(event);
-    this.frame.onkeydown = (event) => event.key in ARROWS && this.#nudge(event);
+    this.addEventListener("pointerdown", (event) => this.framed && this.#drag(event));
+    this.frame.addEventListener("keydown", (event) => event.key in ARROWS && this.#nudge(event));
   }
 
   /** `tiles` are elements that stand for the same characters: a click on a box clicks its tile. */

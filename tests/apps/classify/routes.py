@@ -23,5 +23,5 @@ ROUTES = {
     "classify:batch_start": Route(Who.MEMBER, of_team, "POST"),
     "classify:batch_detail": Route(Who.VIEWER, batch),
     "classify:batch_download": Route(Who.VIEWER, batch),
-    "classify:batch_delete": Route(Who.MEMBER, batch, "POST"),
+    "classify:batch_delete": Route(Who.OWNER, batch, "POST"),
 }

@@ -28,7 +28,9 @@ def test_a_photo_is_turned_cropped_corrected_and_kept_and_a_drawing_and_a_batch_
 
     page.get_by_role("button", name="Crop").click()
     drag(page, page.locator("photo-stage"), (0.05, 0.1), (0.4, 0.9))
-    page.get_by_role("button", name="Read this part").click()
+    page.get_by_role("group", name="The part to keep").press("Tab")
+    expect(page.get_by_role("button", name="Read this part")).to_be_focused()
+    page.keyboard.press("Enter")
     expect(page.get_by_text("Nothing found")).to_be_visible()
     page.get_by_role("button", name="Show it all").click()
 

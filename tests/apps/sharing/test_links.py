@@ -73,7 +73,7 @@ def test_a_link_to_an_experiment_opens_neither_its_models_nor_its_dataset(world,
         assert client.get(address).status_code == 404
 
 
-@pytest.mark.parametrize("recipe", ["knn", "svm"])
+@pytest.mark.parametrize("recipe", ["knn", "svm", "neocognitron-classic"])
 def test_a_model_that_holds_training_images_can_be_tried_but_not_taken(world, client, recipe):
     model = trained(world, recipe).runs.get().model
     entrance = share(world, model)

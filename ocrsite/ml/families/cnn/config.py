@@ -76,7 +76,7 @@ class CnnConfig(Config, frozen=True):
         description="Networks that train one after another, and whose scores are averaged.",
     )
     effort: float = Field(
-        default=8,
+        default=4,
         gt=0,
         le=10_000,
         title="Effort",
@@ -183,9 +183,9 @@ class CnnConfig(Config, frozen=True):
         }
 
     def _epochs_for(self, size: DataSize) -> float:
-        """The images shown grow as the cube root of the problem, but do not leave most unseen."""
+        """The images shown grow as the fourth root of the problem, but do not leave most unseen."""
         problem = size.images * size.classes / (60_000 * 10)
-        shown = self.effort * IMAGES_PER_EFFORT * problem ** (1 / 3)
+        shown = self.effort * IMAGES_PER_EFFORT * problem ** (1 / 4)
         return float(f"{max(shown / size.images, min(self.effort / 8, 1)):.3g}")
 
     def _check_fits(self, size: DataSize) -> None:

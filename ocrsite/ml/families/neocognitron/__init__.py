@@ -39,6 +39,7 @@ class Neocognitron(Classifier[NeocognitronConfig]):
         super().__init__(config, size)
         self.stages = Stages(config)
         self.top = (FittedTop if config.top == "fitted" else WinnerTop)(config, size.classes)
+        self.holds_training_images = config.top == "fitted"
 
     @torch.no_grad()
     def fit(self, data: TrainingData, monitor: Monitor) -> HeldOut:
