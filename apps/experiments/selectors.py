@@ -40,7 +40,7 @@ def runs_listed(runs: QuerySet[Run]) -> QuerySet[Run]:
     """With all that a table shows of them, and without what it does not."""
     # Prefetched, so that the runs of one experiment share one copy of it and of its classes.
     related = runs.select_related("job").prefetch_related("experiment__version__dataset")
-    return related.defer("curves", "job__arguments")
+    return related.defer("curves")
 
 
 def experiment_summaries(experiments: list[Experiment]) -> list[dict[str, object]]:

@@ -18,7 +18,7 @@ def view_link(context: template.Context, content: SafeString, **changes: object)
     """A link to this page with some options changed, on the first page of any images."""
     if "request" not in context:
         return content
-    query = querystring(context, **{"page": None, **changes})
+    query = querystring(context, context["request"].GET, **{"page": None, **changes})
     return format_html('<a href="{}">{}</a>', query, content)
 
 

@@ -45,13 +45,13 @@ def model_list(request: Request, team: str) -> HttpResponse:
             | Q(family__icontains=word)
             | Q(version__dataset__name__icontains=word)
         )
-    models = (
+    rows = (
         models.select_related("version__dataset")
         .annotate(left_out=F("run__left_out"))
         .defer("classes", "version__classes", "version__counts")
         .order_by(*ORDERS.get(filters["sort"], ORDERS[""]), "pk")
     )
-    page = Paginator(models, MODELS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(rows, MODELS_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "zoo/model_list.html", {"page": page, "filters": filters})
 
 
