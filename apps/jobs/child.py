@@ -83,6 +83,8 @@ def _serve(pipe: Connection, queue: str) -> None:
 
         autodiscover_modules("work")
     device = _device()
+    if queue == Queue.TRAIN:
+        os.nice(10)  # Pages, and a browser on the same machine, go first.
     families = FAMILIES.values() if queue == Queue.TRAIN else ()
     unloaded = [module for family in families for module in family.lazy_imports]
     with suppress(EOFError, ConnectionError):

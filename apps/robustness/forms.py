@@ -14,6 +14,8 @@ from ocrsite.ml.robustness.presets import FEWEST_IMAGES, LARGEST_SEED, PRESETS, 
 from ocrsite.ml.severity import REFERENCE_SIDE_PX, Span
 
 ENDS = ("from", "to")
+MOST_LISTED_MODELS = 100
+"""Older ones are ticked in the zoo, or on their experiment's page."""
 
 
 class ReportForm(forms.Form):
@@ -63,10 +65,13 @@ class ReportForm(forms.Form):
                 self.fields[f"{name}_{end}"] = forms.FloatField(required=False, widget=widget)
 
     def model_rows(self) -> list[tuple[ZooModel, bool]]:
-        """Each model and whether it is ticked, the ticked ones first."""
-        ticked = set(self["models"].value() or [])
-        rows = [(model, str(model.pk) in ticked) for model in self.zoo]
-        return sorted(rows, key=lambda row: not row[1])
+        """The ticked models and then the newest others, each with whether it is ticked."""
+        try:
+            ticked = list(self.fields["models"].clean(self["models"].value()))
+        except forms.ValidationError:
+            ticked = []
+        others = [model for model in self.zoo[:MOST_LISTED_MODELS] if model not in ticked]
+        return [(model, model in ticked) for model in (*ticked, *others)]
 
     def range_rows(self) -> Iterator[dict[str, object]]:
         keeps_ticks = self.is_bound or self.initial.get("ticked_for") == self["preset"].value()
