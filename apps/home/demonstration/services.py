@@ -13,7 +13,6 @@ from apps.teams.models import Team, User
 from ocrsite.ml.sample import SAMPLE_NAME
 
 RECIPES = ("logistic", "mlp", "cnn", "neocognitron")
-DISTORTED_IMAGES = 500
 
 
 def demonstration_start(*, team: Team, user: User, **signal: object) -> None:
@@ -46,7 +45,6 @@ def demonstration_continue(*, run: Run, **signal: object) -> None:
                 user=run.created_by,
                 version=run.experiment.version,
                 models=models,
-                most_images=DISTORTED_IMAGES,
                 name="Demonstration: how the classifiers hold up",
                 background=True,
             )

@@ -34,11 +34,11 @@ class Preset:
 
 PRESETS = {
     "quick": Preset(
-        "Every distortion in a few steps, on a sample of 1,000 test images.",
+        "Every distortion in a few steps, on a sample of 500 test images.",
         steps=6,
         rotation_steps=12,
         grid_steps=(6, 4),
-        most_images=1000,
+        most_images=500,
     ),
     "full": Preset(
         "Every distortion in fine steps, on all test images.",

@@ -136,6 +136,8 @@ class _Wide:
     first: Lines
     decimal_point: str
     bad_lines: int = 0
+    pixel_type: str = "uint8"
+    """Bytes are parsed twice as fast as fractions, so they are assumed until a line fails."""
 
     @classmethod
     def of(cls, file: File, first: Lines, dialect: _Dialect) -> _Wide | None:
@@ -175,7 +177,10 @@ class _Wide:
         try:
             yield self._parse([line for _, line in lines])
         except ValueError:
-            if len(lines) > 1:
+            if self.pixel_type == "uint8":
+                self.pixel_type = "float32"
+                yield from self._parse_or_halve(lines, context)
+            elif len(lines) > 1:
                 yield from self._parse_or_halve(lines[: len(lines) // 2], context)
                 yield from self._parse_or_halve(lines[len(lines) // 2 :], context)
             else:
@@ -197,7 +202,7 @@ class _Wide:
             ),
             arrow_csv.ParseOptions(delimiter=self.dialect.separator),
             arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(middle, pa.float32())
+                column_types=dict.fromkeys(middle, self.pixel_type)
                 | dict.fromkeys(others, pa.string()),
                 include_columns=middle + others,
                 null_values=[],
