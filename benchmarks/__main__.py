@@ -5,6 +5,7 @@ The subjects that end in `_long` take many minutes, and run only when they are n
 
 import pkgutil
 import sys
+import warnings
 from importlib import import_module
 
 import benchmarks
@@ -27,6 +28,7 @@ def row(subject: str, result: Result) -> list[str]:
 
 
 def main(subjects: list[str]) -> None:
+    warnings.filterwarnings("ignore", module="sklearn")  # The peers run with their defaults.
     every = [each.name for each in pkgutil.iter_modules(benchmarks.__path__)]
     results = []
     for subject in subjects or [name for name in every if not name.endswith("_long")]:

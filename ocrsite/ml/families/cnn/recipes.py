@@ -44,7 +44,7 @@ RECIPES = (
     ),
     Recipe(
         "cnn-best",
-        CnnConfig(maps=(32, 64, 96, 128), pools=(1, 1, 2, 1), effort=75, l2=0.003),
+        CnnConfig(maps=(32, 64, 96, 128), pools=(1, 1, 2, 1), effort=50, l2=0.003),
         "A wider, deeper network that trains for minutes, for the lowest error from one network.",
         LECUN,
     ),
