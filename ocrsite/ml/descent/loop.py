@@ -9,7 +9,6 @@ from torch import Tensor, nn
 from ocrsite.ml.batches import at_once
 from ocrsite.ml.descent.losses import Loss
 from ocrsite.ml.descent.plan import Plan
-from ocrsite.ml.descent.replay import Replayed, Step
 from ocrsite.ml.descent.reporter import Reporter
 from ocrsite.ml.descent.state import State
 from ocrsite.ml.progress import Monitor
@@ -51,14 +50,6 @@ def descend(
     if saved := monitor.resume():
         state.restore(saved)
 
-    def step_on(inputs: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
-        with precision:
-            outputs = network(inputs)
-        cost = loss(outputs.float(), labels)
-        state.step_down(cost)
-        return outputs.detach(), cost.detach()
-
-    step: Step = Replayed(step_on) if training.labels.is_cuda else step_on
     cached_steps = at_once(ROUND_VALUES, training.images) // (batch * training.images[0].numel())
     round_steps = max(1, min(cached_steps, plan.steps // FEWEST_POINTS))
     while state.step < plan.steps:
@@ -72,10 +63,12 @@ def descend(
         network.train()
         outputs = []
         for some_inputs, labels in zip(inputs.split(batch), drawn.labels.split(batch), strict=True):
-            state.advance()
-            some_outputs, cost = step(some_inputs, labels)
+            with precision:
+                some_outputs = network(some_inputs)
+            cost = loss(some_outputs.float(), labels)
+            state.step_down(cost)
             reporter.record(cost)
-            outputs.append(some_outputs)
+            outputs.append(some_outputs.detach())
         state.sampler.observe(indices, torch.cat(outputs), drawn.labels)
         if state.step < plan.steps:
             reporter.report_if_due(state.step / plan.steps)

@@ -26,30 +26,28 @@ class Optimiser(ABC):
 
     state: list[Tensor]
 
-    def __init__(self, parameters: list[Tensor], plan: Plan, device: torch.device) -> None:
+    def __init__(self, parameters: list[Tensor], plan: Plan) -> None:
         self.parameters = parameters
         self.plan = plan
         self.velocities = [torch.zeros_like(each) for each in parameters]
         self.state = [*self.velocities]
-        # On the device, so that a replayed step sees it change.
-        self.rate = torch.zeros((), device=device)
 
     @property
     def gradients(self) -> list[Tensor]:
         return [each.grad for each in self.parameters if each.grad is not None]
 
     @abstractmethod
-    def step(self) -> None: ...
+    def step(self, rate: float) -> None: ...
 
 
 class Sgd(Optimiser):
-    def step(self) -> None:
+    def step(self, rate: float) -> None:
         sgd(
             self.parameters,
             self.gradients,
             [*self.velocities],
             fused=True,
-            lr=self.rate,
+            lr=rate,
             momentum=self.plan.momentum,
             weight_decay=self.plan.l2,
             dampening=0.0,
@@ -59,13 +57,13 @@ class Sgd(Optimiser):
 
 
 class AdamW(Optimiser):
-    def __init__(self, parameters: list[Tensor], plan: Plan, device: torch.device) -> None:
-        super().__init__(parameters, plan, device)
+    def __init__(self, parameters: list[Tensor], plan: Plan) -> None:
+        super().__init__(parameters, plan)
         self.squares = [torch.zeros_like(each) for each in parameters]
         self.counts = [each.new_zeros(()) for each in parameters]
         self.state += [*self.squares, *self.counts]
 
-    def step(self) -> None:
+    def step(self, rate: float) -> None:
         adamw(
             self.parameters,
             self.gradients,
@@ -74,7 +72,7 @@ class AdamW(Optimiser):
             [],
             self.counts,
             fused=True,
-            lr=self.rate,
+            lr=rate,
             beta1=self.plan.momentum,
             beta2=0.99,
             eps=1e-8,
@@ -90,15 +88,15 @@ class Muon(Optimiser):
     A gradient is dominated by a few directions; this moves along all of them alike.
     """
 
-    def step(self) -> None:
-        momentum, decay = self.plan.momentum, 1 - self.rate * self.plan.l2
+    def step(self, rate: float) -> None:
+        momentum = self.plan.momentum
         for weight, gradient, velocity in zip(
             self.parameters, self.gradients, self.velocities, strict=True
         ):
             velocity.lerp_(gradient, 1 - momentum)
             with mixed_precision(weight.device, self.plan.mixed_precision):
                 update = orthogonalise(gradient.lerp(velocity, momentum).flatten(1))
-            weight.mul_(decay).addcmul_(update.reshape(weight.shape), self.rate, value=-1)
+            weight.mul_(1 - rate * self.plan.l2).sub_(update.reshape(weight.shape), alpha=rate)
 
 
 def orthogonalise(matrix: Tensor) -> Tensor:
@@ -119,9 +117,8 @@ def optimisers_for(parameters: Iterable[Tensor], plan: Plan) -> list[Optimiser]:
     learned = [each for each in parameters if each.requires_grad]
     weights = [each for each in learned if each.ndim > 1]
     biases = [each for each in learned if each.ndim <= 1]
-    device = learned[0].device
     if plan.optimiser == "muon":
         beside = replace(plan, learning_rate=plan.learning_rate * ADAMW_RATE_BESIDE_MUON, l2=0.0)
-        return [Muon(weights[:-1], plan, device), AdamW([weights[-1], *biases], beside, device)]
+        return [Muon(weights[:-1], plan), AdamW([weights[-1], *biases], beside)]
     kind = Sgd if plan.optimiser == "sgd" else AdamW
-    return [kind(weights, plan, device), kind(biases, replace(plan, l2=0.0), device)]
+    return [kind(weights, plan), kind(biases, replace(plan, l2=0.0))]

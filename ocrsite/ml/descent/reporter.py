@@ -28,7 +28,7 @@ class Reporter:
         self.pace = Pace()
 
     def record(self, cost: Tensor) -> None:
-        self.costs.append(cost)
+        self.costs.append(cost.detach())
 
     def report_if_due(self, fraction: float) -> None:
         if self.pace.is_due(fraction):

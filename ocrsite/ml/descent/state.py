@@ -19,19 +19,14 @@ class State:
         self.sampler = Sampler(training.labels, plan, self.generator)
         self.step = 0
 
-    def advance(self) -> None:
-        """Count a step, and set its learning rates."""
-        for optimiser in self.optimisers:
-            optimiser.rate.fill_(optimiser.plan.rate_at(self.step))
-        self.step += 1
-
     def step_down(self, cost: Tensor) -> None:
         """Update the weights against the gradient of `cost`, which stays on them afterwards."""
         self.network.zero_grad()
         cost.backward()
         with torch.no_grad():
             for optimiser in self.optimisers:
-                optimiser.step()
+                optimiser.step(optimiser.plan.rate_at(self.step))
+        self.step += 1
 
     def save(self) -> Tensors:
         return snapshot(

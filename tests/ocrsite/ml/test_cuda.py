@@ -4,7 +4,6 @@ import torch
 
 from ocrsite.ml import modelfile
 from ocrsite.ml.dataset import Split
-from ocrsite.ml.descent import loop
 from ocrsite.ml.descent.reporter import Reporter
 from ocrsite.ml.errors import TrainingError
 from ocrsite.ml.evaluation import evaluate
@@ -30,17 +29,6 @@ def test_model_trained_on_a_gpu_gives_the_same_answers_on_a_cpu(glyphs, name):
 
 
 @needs_cuda
-@pytest.mark.parametrize("optimiser", ["muon", "adamw", "sgd"])
-def test_replayed_steps_learn_what_plain_ones_do(glyphs, monkeypatch, optimiser):
-    monkeypatch.setattr(torch.backends.cudnn, "deterministic", True)
-    recipe = RECIPES["cnn-fast"].with_settings({"optimiser": optimiser, "epochs": 10})
-    replayed = train(glyphs, recipe)
-    monkeypatch.setattr(loop, "Replayed", lambda step: step)
-    states = (each.classifier.state_dict() for each in (replayed, train(glyphs, recipe)))
-    torch.testing.assert_close(*states, atol=1e-3, rtol=1e-3)
-
-
-@needs_cuda
 def test_rounds_between_reports_never_wait_for_the_gpu(glyphs, monkeypatch):
     class FinishedError(Exception):
         pass
@@ -49,9 +37,8 @@ def test_rounds_between_reports_never_wait_for_the_gpu(glyphs, monkeypatch):
         rounds = 0
 
         def checkpoint(self, state):
+            torch.cuda.set_sync_debug_mode("error")
             self.rounds += 1
-            if self.rounds == 2:  # By now the step is recorded.
-                torch.cuda.set_sync_debug_mode("error")
             if self.rounds == 5:
                 raise FinishedError
 
