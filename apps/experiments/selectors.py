@@ -1,6 +1,7 @@
 from django.db.models import Count, F, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 
+from apps.common.search import has_every_word
 from apps.experiments.models import Comment, Experiment, Run
 from apps.jobs.models import Job
 from apps.teams.models import Team
@@ -10,7 +11,7 @@ from ocrsite.ml.errors import InputError
 
 def experiments_found(team: Team, search: str = "") -> QuerySet[Experiment]:
     fields = ("name", "notes", "tags", "version__dataset__name")
-    found = Experiment.objects.filter(_has_every_word(search, fields), team=team)
+    found = Experiment.objects.filter(has_every_word(search, fields), team=team)
     return found.select_related("version__dataset", "created_by").order_by("-created_at")
 
 
@@ -23,7 +24,7 @@ def runs_found(team: Team, search: str = "") -> QuerySet[Run]:
         "experiment__tags",
         "experiment__version__dataset__name",
     )
-    return runs_listed(Run.objects.filter(_has_every_word(search, fields), team=team)).order_by(
+    return runs_listed(Run.objects.filter(has_every_word(search, fields), team=team)).order_by(
         "-created_at"
     )
 
@@ -63,14 +64,6 @@ def experiment_summaries(experiments: list[Experiment]) -> list[dict[str, object
         {**counted.get(each.pk, {}), "experiment": each, "best": best.get(each.pk)}
         for each in experiments
     ]
-
-
-def _has_every_word(search: str, fields: tuple[str, ...]) -> Q:
-    words = (
-        Q(*((f"{field}__icontains", word) for field in fields), _connector=Q.OR)
-        for word in search.split()
-    )
-    return Q(*words)
 
 
 def start_of(run: Run) -> ZooModel | None:

@@ -1,6 +1,7 @@
 """The confusion matrix as a heat map."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,10 +38,19 @@ def confusion_figure(
             "numbered": len(classes) <= MOST_NUMBERED_CLASSES,
         },
     }
-    ticks = {"constrain": "domain", "tickfont": {"size": 12 if len(classes) <= 36 else 9}}
-    upright = {"tickangle": 0} if max(map(len, classes)) <= 2 else {}
+    font = {"size": 12 if len(classes) <= 36 else 9}
+    ticks: dict[str, Any] = {
+        "constrain": "domain",
+        "tickfont": font,
+    }
+    upright, margins = {}, {}
+    if max(map(len, classes)) <= 2:
+        # Measuring the labels to make room for them is most of the time that drawing takes.
+        ticks["automargin"], upright = False, {"tickangle": 0}
+        margins = {"margin": {"l": 48, "b": 44}}
     return figure(
         [trace],
         xaxis=class_axis("Answer", classes, **ticks, **upright),
         yaxis=class_axis("True class", classes, autorange="reversed", scaleanchor="x", **ticks),
+        **margins,
     )

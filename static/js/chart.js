@@ -6,6 +6,7 @@
 //   "pick" event               bubbles on a click, with detail {x, y, custom}
 
 const MOST_TICKS = 64;
+const TICK_PX = 9;
 const dark = matchMedia("(prefers-color-scheme: dark)");
 let loading;
 
@@ -65,17 +66,23 @@ function spelled(trace, layout) {
   };
 }
 
-// Labels as many of the classes in view as fit.
-function relabel(plot) {
-  for (const name of ["xaxis", "yaxis"]) {
-    const { classes, range, tickvals } = plot.layout[name] ?? {};
-    if (!classes || !range) continue;
-    const [low, high] = [Math.min(...range), Math.max(...range)];
-    const inView = [...classes.keys()].filter((index) => index >= low && index <= high);
-    const room = Math.min(MOST_TICKS, (name === "xaxis" ? plot.clientWidth : plot.clientHeight) / 10);
-    const shown = inView.filter((_, place) => place % Math.ceil(inView.length / room) === 0);
-    if (String(shown) === String(tickvals)) continue;
-    Plotly.relayout(plot, { [`${name}.tickvals`]: shown, [`${name}.ticktext`]: shown.map((index) => classes[index]) });
+// For each axis of classes, ticks for as many of those in view as fit.
+function classTicks(layout, element) {
+  const lengths = Object.entries({ xaxis: element.clientWidth, yaxis: element.clientHeight });
+  return lengths.filter(([name]) => layout[name]?.classes).map(([name, length]) => {
+    const { classes, range = [0, classes.length] } = layout[name];
+    const inView = [...classes.keys()].filter((index) => index >= Math.min(...range) && index <= Math.max(...range));
+    const every = Math.ceil(inView.length / Math.min(MOST_TICKS, length / TICK_PX));
+    const tickvals = inView.filter((_, place) => place % every === 0);
+    return [name, { tickvals, ticktext: tickvals.map((index) => classes[index]) }];
+  });
+}
+
+function relabel(element) {
+  const { plot } = element;
+  for (const [name, { tickvals, ticktext }] of classTicks(plot.layout, element)) {
+    if (String(tickvals) === String(plot.layout[name].tickvals)) continue;
+    Plotly.relayout(plot, { [`${name}.tickvals`]: tickvals, [`${name}.ticktext`]: ticktext });
   }
 }
 
@@ -84,8 +91,9 @@ class PlotChart extends HTMLElement {
   #redraw = () => this.figure && this.draw(this.figure);
   #resizes = new ResizeObserver(() => this.plot.on && this.offsetParent && Plotly.Plots.resize(this.plot));
   // Charts far below the fold wait, so that a page of twenty opens as fast as a page of two.
+  // Each is drawn in a task of its own, between which the page answers.
   #approach = new IntersectionObserver(
-    (entries) => entries.some((entry) => entry.isIntersecting) && this.#redraw(),
+    (entries) => entries.some((entry) => entry.isIntersecting) && setTimeout(this.#redraw),
     { rootMargin: "1500px" },
   );
 
@@ -114,15 +122,16 @@ class PlotChart extends HTMLElement {
     if (!this.isConnected || figure !== this.figure) return;
     const isNew = !this.plot.on;
     const layout = { uirevision: true, ...structuredClone(figure.layout), template: template(this) };
+    for (const [name, ticks] of classTicks(layout, this)) Object.assign(layout[name], ticks);
     await Plotly.react(this.plot, figure.data.map((trace) => spelled(trace, layout)), layout, this.#config());
     if (!this.plot.on) return;
     if (isNew) this.#listen();
-    relabel(this.plot);
+    relabel(this);
     this.dataset.drawn = "";
   }
 
   #listen() {
-    this.plot.on("plotly_relayout", () => relabel(this.plot));
+    this.plot.on("plotly_relayout", () => relabel(this));
     this.plot.on("plotly_click", ({ points: [point] }) => {
       const detail = { x: point.x, y: point.y, custom: point.customdata };
       this.dispatchEvent(new CustomEvent("pick", { bubbles: true, detail }));

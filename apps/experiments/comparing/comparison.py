@@ -86,7 +86,12 @@ class Seeds:
     @cached_property
     def spreads(self) -> dict[str, Spread | None]:
         measures = ("validation_error", "error", "train_seconds")
-        return {m: Spread.of(getattr(entry.run, m) for entry in self.entries) for m in measures}
+        return {m: Spread.of(getattr(run, m) for run in self.by_seed.values()) for m in measures}
+
+    @property
+    def by_seed(self) -> dict[int, Run]:
+        """A run that repeats another's seed is no further evidence."""
+        return {entry.run.seed: entry.run for entry in self.entries}
 
     @property
     def rank(self) -> tuple[float, float]:
@@ -115,7 +120,10 @@ class Ranking:
 class Comparison:
     def __init__(self, runs: Iterable[Run], options: Options) -> None:
         self.options = options
-        self.entries = [Entry(run, index) for index, run in enumerate(runs)]
+        runs = list(runs)
+        # First seeds come first, so that the runs which are charted by default differ in colour.
+        places = {run: place for place, run in enumerate(sorted(runs, key=lambda run: run.seed))}
+        self.entries = [Entry(run, places[run]) for run in runs]
         self.unfinished = [entry for entry in self.entries if not entry.run.test_key]
         finished = _sorted([entry for entry in self.entries if entry.run.test_key], options.sort)
         by_test = grouped(finished, lambda entry: entry.run.test_key)

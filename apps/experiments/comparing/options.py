@@ -27,6 +27,7 @@ class Options(BaseModel, frozen=True):
     y: NonNegativeInt | None = None
     page: int = 1
     download: str = ""
+    report: bool = False
 
     @classmethod
     def of(cls, query: QueryDict) -> Self:

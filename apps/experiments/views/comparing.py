@@ -6,6 +6,7 @@ from typing import Any
 from django.http import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.cache import patch_vary_headers
 from django.utils.safestring import mark_safe
 from django_htmx.http import replace_url
@@ -40,6 +41,8 @@ def comparison_response(
     context |= {"comparison": comparison, "options": options, "title": title, "sorts": SORTS}
     if options.x is not None and options.y is not None:
         return _to_cell(request, comparison, options.x, options.y)
+    if options.report and comparison.chosen and not request.shared:
+        return _to_report(comparison)
     if options.download in TABLES:
         table = TABLES[options.download](comparison)
         return Download(csv_bytes(*table), f"{title}-{options.download}", ".csv")
@@ -81,6 +84,12 @@ def _to_cell(request: Request, comparison: Comparison, x: int, y: int) -> HttpRe
     if max(x, y) < len(order):
         query["true"], query["answer"] = str(order[y]), str(order[x])
     return redirect(f"{request.path}?{query.urlencode()}")
+
+
+def _to_report(comparison: Comparison) -> HttpResponseBase:
+    first = comparison.chosen[0].run
+    query = {"version": first.experiment.version_id, "models": comparison.models}
+    return redirect(reverse("robustness:report_create", args=[first.team.slug], query=query))
 
 
 def _as_file(comparison: Comparison, title: str, context: dict[str, object]) -> bytes:

@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.contrib import messages
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
@@ -10,7 +11,6 @@ from apps.experiments.selectors import runs_listed
 from apps.experiments.views.comparing import comparison_response
 from apps.teams.access import Request, find, find_team, shareable
 from apps.teams.models import Role
-from ocrsite.ml.errors import InputError
 from ocrsite.ml.setting_text import setting_text
 
 
@@ -27,7 +27,8 @@ def run_compare(request: Request, team: str) -> HttpResponseBase:
     """Any of the team's runs, whatever their experiments."""
     ours = Run.objects.filter(team=find_team(request, team))
     if not (named := Options.of(request.GET).runs):
-        raise InputError("Tick the runs to compare.")
+        messages.info(request, "Tick the runs to compare.")
+        return redirect("experiments:run_list", team)
     if not (runs := runs_listed(ours.filter(pk__in=named)).order_by("created_at")):
         raise Http404
     return comparison_response(request, runs, "experiments/run_compare.html", "Comparison")

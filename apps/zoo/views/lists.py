@@ -5,11 +5,12 @@ from itertools import groupby
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import F, OrderBy, Q
+from django.db.models import F, OrderBy
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from apps.common.forms import cleaned
+from apps.common.search import has_every_word
 from apps.teams.access import Request, find_team
 from apps.teams.models import Role
 from apps.zoo import services
@@ -39,14 +40,9 @@ ORDERS: dict[str, list[str | OrderBy]] = {
 def model_list(request: Request, team: str) -> HttpResponse:
     models = ZooModel.objects.filter(team=find_team(request, team))
     filters = cleaned(ModelFilterForm(request.GET))
-    for word in filters["q"].split():
-        models = models.filter(
-            Q(name__icontains=word)
-            | Q(family__icontains=word)
-            | Q(version__dataset__name__icontains=word)
-        )
     rows = (
-        models.select_related("version__dataset")
+        models.filter(has_every_word(filters["q"], ("name", "family", "version__dataset__name")))
+        .select_related("version__dataset")
         .annotate(left_out=F("run__left_out"))
         .defer("classes", "version__classes", "version__counts")
         .order_by(*ORDERS.get(filters["sort"], ORDERS[""]), "pk")

@@ -89,7 +89,9 @@ class Knn(VectorClassifier[KnnConfig]):
         """Each class's votes. The first image that is not a neighbour marks zero closeness."""
         distances, indices = self.nearest(rows, self.neighbours + 1)
         closeness = 1 - distances / (distances[:, -1:] * 1.001 + 1e-6)
-        votes = closeness if self.config.vote == "closeness" else 1 + closeness / closeness.shape[1]
+        # A lone neighbour has no other to be nearer than.
+        by_closeness = self.config.vote == "closeness" and self.neighbours > 1
+        votes = closeness if by_closeness else 1 + closeness / closeness.shape[1]
         scores = rows.new_zeros(len(rows), self.size.classes)
         voters = slice(self.neighbours)
         return scores.scatter_add_(1, self.labels[indices[:, voters]], votes[:, voters])

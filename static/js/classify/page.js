@@ -102,7 +102,7 @@ function take(files) {
 async function startBatch(files) {
   const { batchUrl, mostFiles } = source.dataset;
   if (files.length > mostFiles) return showProblem(`Put more than ${mostFiles} photos in a zip.`);
-  if (chosenModels().length !== 1) return showProblem("A batch is read by one model. Choose which.");
+  if (chosenModels().length !== 1) return showProblem("A batch is read by one model. Leave one ticked, and choose the photos again.");
   const body = new FormData();
   for (const file of files) body.append("photos", file);
   body.set("model", chosenModels()[0].value);

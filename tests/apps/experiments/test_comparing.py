@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.html import escape
 
 from apps.datasets.versions import version_open
+from apps.experiments.models import Run
 from apps.experiments.plans import RunPlan
 from apps.experiments.views.comparing import TABS
 from apps.zoo.store import model_open
@@ -132,3 +133,14 @@ def test_more_runs_cost_no_more_queries(world):
 
     few = queries(world.run.experiment)
     assert queries(multiply(world.run, 100)[0]) == few
+
+
+def test_the_ticked_runs_go_to_the_report_form(world):
+    response = world.client().get(world.run.get_absolute_url(), {"report": 1}, follow=True)
+    assert response.context["form"].model_rows()[0] == (world.run.model, True)
+
+
+def test_search_ignores_case_in_any_script(world):
+    Run.objects.filter(pk=world.run.pk).update(name="Über (1)")
+    found = [world.client().get("/t/lab/runs/", {"q": q}).text for q in ("üBER (1", "ü.er")]
+    assert ["Über (1)" in page for page in found] == [True, False]
