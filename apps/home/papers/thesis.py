@@ -23,7 +23,7 @@ PAPER = Paper(
     source="Lehmusvaara 2014",
     summary="The thesis compares logistic regression, multilayer perceptrons and convolutional "
     "networks by their test error. Each row runs here with its original settings. All of them "
-    "take about a quarter of an hour on two cores.",
+    "take about half an hour on two cores.",
     button="Reproduce the thesis",
     tables=[
         Table(
