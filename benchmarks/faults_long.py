@@ -1,6 +1,7 @@
 """`kill -9` at random moments during imports, runs and reports, and then a count of the harm.
 
-It starts installations of its own, and kills only their processes.
+It starts installations of its own, and kills only their processes. It needs an idle machine:
+beside other work a restarted worker can take longer to load than the script will wait.
 """
 
 import random
