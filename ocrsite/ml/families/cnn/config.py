@@ -186,7 +186,7 @@ class CnnConfig(Config, frozen=True):
         """The images shown grow as the fourth root of the problem, but do not leave most unseen."""
         problem = size.images * size.classes / (60_000 * 10)
         shown = self.effort * IMAGES_PER_EFFORT * problem ** (1 / 4)
-        return float(f"{max(shown / size.images, min(self.effort / 8, 1)):.3g}")
+        return float(f"{max(shown / size.images, min(self.effort / 4, 1)):.3g}")
 
     def _check_fits(self, size: DataSize) -> None:
         layers = self.convolutions(size)
