@@ -102,8 +102,7 @@ def config_difference(first: Run, second: Run) -> list[tuple[str, str, str]]:
             "recipe": run.recipe,
             "dataset": str(run.experiment.version),
             "training images": run.training_images,
-            # Without the name, which is not for a sharing link's visitor to see.
-            "starts from": "another model" if run.start_from_name else "nothing",
+            "starts from": run.start_from_name or "nothing",
             "seed": run.seed,
             **run.config,
         }
