@@ -38,6 +38,7 @@ def report_create(request: Request, team: str) -> HttpResponse:
         lists = {name: request.GET.getlist(name) for name in ("models", "sweeps")}
         asked = request.GET.dict() | lists
         form = ReportForm(owner, initial=asked)
-        likeliest = next((version_for(model) for model, _ in form.model_rows()), None)
-        form.initial.setdefault("version", likeliest and likeliest.pk)
+        if "version" not in asked:
+            likeliest = next((version_for(model) for model, _ in form.model_rows()), None)
+            form.initial["version"] = likeliest and likeliest.pk
     return render(request, "robustness/report_create.html", {"form": form, "presets": PRESETS})

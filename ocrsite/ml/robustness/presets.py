@@ -92,7 +92,7 @@ def make_plan(
     sweeps = [sweep(n, preset.rotation_steps if n == "rotation" else preset.steps) for n in spans]
     grid = None
     if preset.grid_steps and {"rotation", "scale"} <= spans.keys():
-        across, down = map(sweep, ("rotation", "scale"), preset.grid_steps, strict=False)
+        across, down = map(sweep, ("rotation", "scale"), preset.grid_steps, strict=True)
         grid = Grid(across=across, down=down)
     return Plan(
         preset=preset_name,

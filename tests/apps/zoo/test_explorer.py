@@ -105,7 +105,7 @@ def test_draw_turn_and_point_at_a_cell(page, account, tmp_path):
     expect(page.locator("#verdict")).to_contain_text("Read as “7”")
     page.get_by_label("Turn", exact=True).fill("-45")
     expect(page.locator("#verdict")).to_have_text(re.compile("“7”, turned [345].° to the right"))
-    expect(page).to_have_url(re.compile(r"angle=-45$"))
+    expect(page).to_have_url(re.compile(r"\?image=\d+&angle=-45$"))
 
     field = page.locator(".receptive").first
     page.locator("[data-name=S1] canvas").hover()
